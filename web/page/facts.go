@@ -1,0 +1,101 @@
+// Package page reads HTML and CSS into the facts that a search crawler uses.
+package page
+
+// Kind is what a page loads a URL as.
+type Kind string
+
+// The kinds of resource.
+const (
+	Script     Kind = "script"
+	Stylesheet Kind = "stylesheet"
+	Image      Kind = "image"
+	Font       Kind = "font"
+	Media      Kind = "media"
+	Frame      Kind = "frame"
+	Data       Kind = "data" // fetch, XMLHttpRequest and EventSource
+	Other      Kind = "other"
+)
+
+// Source is the kind of text that named a URL.
+type Source string
+
+// The sources of links and resources.
+const (
+	FromHTML   Source = "html"
+	FromCSS    Source = "css"
+	FromScript Source = "script"
+)
+
+// Facts is what one HTML document says. Every URL in it is an absolute http or
+// https URL in the normal form of package urls.
+type Facts struct {
+	Title       string
+	Description string
+	H1          string // the text of the first h1
+	HasH1       bool
+	HasViewport bool
+	HasCharset  bool // a BOM, the header or a meta element declares one
+	HasPassword bool // a password field, the mark of a login page
+
+	Robots     []Meta
+	Canonicals []Canonical
+	Alternates []Alternate
+	Refresh    Refresh
+
+	Links        []Link
+	Resources    []Resource
+	Anchors      []uint32 // see HasAnchor
+	Unfollowable []string // links that no crawler can follow, as written
+
+	Words    int
+	TextHash uint64 // equal for equal visible text
+	SimHash  uint64 // few bits apart for nearly equal visible text
+	Excerpt  string // the start of the visible text
+
+	HeadEndedBy string   // the stray element that ended the head early
+	BadJSONLD   string   // why the first broken JSON-LD block does not parse
+	Placeholder string   // filler such as "lorem ipsum" in the visible text
+	PastLimit   []string // the first links and directives that lie past the bot's size limit
+	Truncated   bool     // the page has more links or resources than are kept
+}
+
+// Meta is a meta element that addresses crawlers. Name is in lower case.
+type Meta struct {
+	Name    string
+	Content string
+}
+
+// Canonical is one rel=canonical declaration.
+type Canonical struct {
+	URL    string
+	InBody bool // crawlers ignore it there
+}
+
+// Alternate is one hreflang declaration.
+type Alternate struct {
+	Lang   string
+	URL    string
+	InBody bool // crawlers ignore it there
+}
+
+// Refresh is a meta refresh or Refresh header. URL is empty when there is
+// none, or when it only reloads the page.
+type Refresh struct {
+	URL     string
+	Seconds int
+}
+
+// Link stands for all of a page's links to one URL.
+type Link struct {
+	URL       string
+	Text      string   // the first text that is not empty
+	Nofollow  bool     // every one of them is nofollow, ugc or sponsored
+	Fragments []string // the distinct fragments, decoded
+}
+
+// Resource is a URL that a page or stylesheet loads. Each is listed once.
+type Resource struct {
+	URL    string
+	Kind   Kind
+	Source Source
+}
