@@ -1,0 +1,89 @@
+package urls
+
+import (
+	"fmt"
+	"strings"
+)
+
+// The limits past which a URL looks like a crawl trap.
+const (
+	MaxLength      = 2048 // bytes
+	MaxSegments    = 32   // segments of the path
+	MaxRepeats     = 3    // copies in a row of a segment or a run of segments
+	MaxOccurrences = 5    // copies of a segment anywhere in the path
+	MaxSamePair    = 2    // copies of one name=value in the query
+	MaxSameName    = 20   // values of one query parameter
+)
+
+// Trap says why u looks like one of an endless family of URLs, as a relative
+// link on a catch-all route makes them. It returns "" for any other URL.
+func Trap(u string) string {
+	if len(u) > MaxLength {
+		return fmt.Sprintf("the URL is longer than %d characters", MaxLength)
+	}
+	path, query, _ := strings.Cut(PathQuery(u), "?")
+	if why := pathTrap(path); why != "" {
+		return why
+	}
+	return queryTrap(query)
+}
+
+func pathTrap(path string) string {
+	segments := make([]string, 0, MaxSegments)
+	for s := range strings.SplitSeq(strings.TrimPrefix(path, "/"), "/") {
+		if len(segments) == MaxSegments {
+			return fmt.Sprintf("the path has more than %d segments", MaxSegments)
+		}
+		segments = append(segments, s)
+	}
+	for i, s := range segments {
+		// Sharded folders and tile coordinates, such as /0/0/0/0/, do repeat.
+		if s != "" && strings.Trim(s, "0123456789") == "" || len(s) == 1 {
+			continue
+		}
+		rest := segments[i:]
+		for size := 1; size*(MaxRepeats+1) <= len(rest); size++ {
+			if hasPeriod(rest[:size*(MaxRepeats+1)], size) {
+				return fmt.Sprintf("the path repeats %q", strings.Join(rest[:size], "/")+"/")
+			}
+		}
+		if count(rest, s) > MaxOccurrences {
+			return fmt.Sprintf("the path repeats %q", s+"/")
+		}
+	}
+	return ""
+}
+
+func hasPeriod(segments []string, size int) bool {
+	for i, s := range segments[size:] {
+		if s != segments[i] {
+			return false
+		}
+	}
+	return true
+}
+
+func count(segments []string, segment string) (n int) {
+	for _, s := range segments {
+		if s == segment {
+			n++
+		}
+	}
+	return n
+}
+
+func queryTrap(query string) string {
+	if strings.Count(query, "&") < MaxSamePair {
+		return ""
+	}
+	pairs, names := map[string]int{}, map[string]int{}
+	for pair := range strings.SplitSeq(query, "&") {
+		name, _, _ := strings.Cut(pair, "=")
+		pairs[pair]++
+		names[name]++
+		if pair != "" && (pairs[pair] > MaxSamePair || names[name] > MaxSameName) {
+			return fmt.Sprintf("the query piles up the parameter %q", name)
+		}
+	}
+	return ""
+}

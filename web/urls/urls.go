@@ -1,0 +1,125 @@
+// Package urls gives every URL one spelling, the one that a browser requests.
+//
+// A normalised URL is a plain string: absolute, http or https, serialised by
+// the WHATWG URL Standard, with neither credentials nor a fragment. Escapes and
+// the order of the query stay as written. [Parse] and [Resolve] make such
+// strings, and the other functions expect them.
+package urls
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	whatwg "github.com/nlnwa/whatwg-url/url"
+)
+
+// MaxInput is the length in bytes past which a string is refused as a URL.
+const MaxInput = 64 << 10
+
+// Parse normalises an absolute http or https URL. Its errors quote the input
+// without any credentials.
+func Parse(raw string) (string, error) {
+	if len(raw) > MaxInput {
+		return "", fmt.Errorf("a URL of %d bytes is too long: the limit is %d", len(raw), MaxInput)
+	}
+	if isHTTP(raw) {
+		if u, ok := resolvePlain("", raw); ok {
+			return u, nil
+		}
+	}
+	u, err := resolveAny("", raw)
+	if err != nil {
+		return "", fmt.Errorf("%q is not a web address: %w", redact(raw), err)
+	}
+	return u, nil
+}
+
+// Resolve normalises a reference that appears in the document at base. It
+// reports false if the result is invalid or neither http nor https.
+func Resolve(base, ref string) (string, bool) {
+	if len(ref) > MaxInput {
+		return "", false
+	}
+	if u, ok := resolvePlain(base, ref); ok {
+		return u, true
+	}
+	u, err := resolveAny(base, ref)
+	return u, err == nil
+}
+
+var (
+	errScheme = errors.New("it must start with http:// or https://")
+	errHost   = errors.New("its host name or port is not valid")
+)
+
+// resolveAny is the complete algorithm, and the reference for resolvePlain.
+func resolveAny(base, ref string) (string, error) {
+	u, err := whatwg.ParseRef(base, ref)
+	switch {
+	case err != nil && isHTTP(strings.ToLower(strings.TrimSpace(ref))):
+		return "", errHost // err itself would quote the credentials
+	case err != nil || u.Scheme() != "http" && u.Scheme() != "https":
+		return "", errScheme
+	}
+	u.SetUsername("")
+	u.SetPassword("")
+	// The standard has come to escape ^ in paths; the library has not yet.
+	path, query, hasQuery := strings.Cut(u.Href(true), "?")
+	path = strings.ReplaceAll(path, "^", "%5E")
+	if hasQuery {
+		return path + "?" + query, nil
+	}
+	return path, nil
+}
+
+func isHTTP(s string) bool {
+	return strings.HasPrefix(s, "https://") || strings.HasPrefix(s, "http://")
+}
+
+// redact drops all that could be credentials from a URL that may not parse.
+func redact(raw string) string {
+	at := strings.LastIndexByte(raw, '@')
+	if at < 0 {
+		return raw
+	}
+	if scheme, _, ok := strings.Cut(raw[:at], "://"); ok && !strings.Contains(scheme, ":") {
+		return scheme + "://…" + raw[at:]
+	}
+	return "…" + raw[at:]
+}
+
+// Origin returns the scheme, host and port of u: "https://example.com:8080".
+func Origin(u string) string {
+	_, rest, ok := strings.Cut(u, "://")
+	if !ok {
+		return ""
+	}
+	if i := strings.IndexByte(rest, '/'); i >= 0 {
+		return u[:len(u)-len(rest)+i]
+	}
+	return u
+}
+
+// Host returns the host of a URL or origin, without the port. An IPv6 address
+// comes without its brackets.
+func Host(u string) string {
+	_, host, _ := strings.Cut(Origin(u), "://")
+	end := ":"
+	if strings.HasPrefix(host, "[") {
+		host, end = host[1:], "]"
+	}
+	host, _, _ = strings.Cut(host, end)
+	return host
+}
+
+// PathQuery returns all of u after its origin.
+func PathQuery(u string) string {
+	return u[len(Origin(u)):]
+}
+
+// Path returns the path of u, still escaped.
+func Path(u string) string {
+	path, _, _ := strings.Cut(PathQuery(u), "?")
+	return path
+}
