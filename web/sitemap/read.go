@@ -78,9 +78,9 @@ func (c *capped) Read(p []byte) (n int, err error) {
 // A reader holds what all formats share.
 type reader struct {
 	Summary
-	base    string
-	yield   func(Entry) error
-	skipped int // lines above the first that is not blank
+	base  string
+	yield func(Entry) error
+	blank int // lines above the first that is not blank
 }
 
 func (rd *reader) read(in *bufio.Reader) error {
@@ -96,7 +96,7 @@ func (rd *reader) read(in *bufio.Reader) error {
 		case err != nil:
 			return err
 		case c == '\n':
-			rd.skipped++
+			rd.blank++
 		case !strings.ContainsRune(space+bom, c):
 			_ = in.UnreadRune() // cannot fail after ReadRune
 			if c == '<' {
@@ -110,7 +110,7 @@ func (rd *reader) read(in *bufio.Reader) error {
 // readText reads one URL a line. As any words would pass for a path, it takes
 // only whole URLs.
 func (rd *reader) readText(in *bufio.Reader) error {
-	for line := rd.skipped + 1; ; line++ {
+	for line := rd.blank + 1; ; line++ {
 		raw, err := in.ReadString('\n')
 		if err != nil && err != io.EOF {
 			return err // and the line is incomplete
@@ -138,7 +138,7 @@ func (rd *reader) addLine(line int, loc string) error {
 	}
 	u, err := urls.Parse(loc)
 	if err != nil {
-		rd.problem(&rd.Bad, line, loc, notWhole)
+		rd.skip(line, loc, notWhole)
 		return nil
 	}
 	rd.Format = Text
@@ -163,8 +163,20 @@ func (rd *reader) add(line int, e Entry, fault string) error {
 	return rd.yield(e)
 }
 
+// skip counts a bad entry that gives no URL.
+func (rd *reader) skip(line int, value, fault string) {
+	rd.problem(&rd.Bad, line, value, fault)
+	if rd.Skipped == nil {
+		rd.Skipped = new(newProblem(line, value, fault))
+	}
+}
+
+func newProblem(line int, value, fault string) Problem {
+	return Problem{line, fmt.Sprintf("%.100q %s", value, fault)}
+}
+
 func (rd *reader) problem(count *int, line int, value, fault string) {
 	if *count++; *count <= maxExamples {
-		rd.Problems = append(rd.Problems, Problem{line, fmt.Sprintf("%.100q %s", value, fault)})
+		rd.Problems = append(rd.Problems, newProblem(line, value, fault))
 	}
 }

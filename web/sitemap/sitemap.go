@@ -88,6 +88,8 @@ type Summary struct {
 	Bad      int       `json:"bad,omitempty"`
 	BadDates int       `json:"bad_dates,omitempty"`
 	Problems []Problem `json:"problems,omitempty"`
+	// Skipped is the first bad entry that gave no URL at all, or nil.
+	Skipped *Problem `json:"skipped,omitempty"`
 }
 
 // OverLimit reports whether the file breaks either of the protocol's limits.

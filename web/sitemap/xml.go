@@ -98,7 +98,7 @@ func (rd *reader) readXML(in io.Reader) error {
 
 func (x *xmlReader) line() int {
 	line, _ := x.dec.InputPos()
-	return x.skipped + line
+	return x.blank + line
 }
 
 func (x *xmlReader) malformed(why string) error {
@@ -126,7 +126,7 @@ func (x *xmlReader) start(t xml.StartElement) (err error) {
 		x.inEntry = true
 		x.draft = draft{line: x.line(), Entry: Entry{Sitemap: x.format == Index, Priority: DefaultPriority}}
 	case depth == x.depth && (t.Name.Local == "url" || t.Name.Local == "sitemap") && x.format != RSS:
-		x.problem(&x.Bad, x.line(), t.Name.Local, fmt.Sprintf("is the wrong element here: write %q", x.entry))
+		x.skip(x.line(), t.Name.Local, fmt.Sprintf("is the wrong element here: write %q", x.entry))
 	case depth == x.depth+1 && x.inEntry:
 		x.text, x.bareAmp = x.text[:0], false
 		if t.Name.Local == "link" {
@@ -203,7 +203,7 @@ func (x *xmlReader) field(name, value string) {
 func (x *xmlReader) finish(d draft) error {
 	if d.loc == "" {
 		if x.format == XML || x.format == Index { // a feed's item needs no link
-			x.problem(&x.Bad, d.line, x.entry, "has no loc")
+			x.skip(d.line, x.entry, "has no loc")
 		}
 		return nil
 	}
@@ -212,13 +212,13 @@ func (x *xmlReader) finish(d draft) error {
 		return x.add(d.line, d.Entry, d.fault)
 	}
 	// Atom allows relative links. Elsewhere "www.example.com/a" is likelier than a relative path.
-	u, ok := urls.Resolve(x.base, d.loc)
-	if x.format != Atom || !ok {
-		x.problem(&x.Bad, d.line, d.loc, notWhole)
-		ok = ok && d.loc[0] == '/'
-	}
-	if d.URL = u; ok {
+	var ok bool
+	switch d.URL, ok = urls.Resolve(x.base, d.loc); {
+	case ok && x.format == Atom:
 		return x.add(d.line, d.Entry, "")
+	case ok && d.loc[0] == '/':
+		return x.add(d.line, d.Entry, "is listed as a path: write the whole URL")
 	}
+	x.skip(d.line, d.loc, notWhole)
 	return nil
 }
