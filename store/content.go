@@ -1,0 +1,127 @@
+package store
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/tiptoe-crawler/tiptoe/internal/atomicfile"
+	"github.com/tiptoe-crawler/tiptoe/web/page"
+)
+
+const screenshotDir = "screenshots"
+
+// PutBytes stores data, or returns old if that holds the same. The blob is
+// readable once a later transaction has committed.
+func (s *Store) PutBytes(data []byte, old Blob) Blob { return s.blobs.put(data, old) }
+
+// Bytes reads a body or a rendered DOM. The zero Blob gives nil.
+func (s *Store) Bytes(b Blob) ([]byte, error) { return s.blobs.get(b) }
+
+// PutFacts is PutBytes for a page's facts.
+func (s *Store) PutFacts(f *page.Facts, old Blob) Blob {
+	return s.blobs.put(encode(f, factsFields), old)
+}
+
+// Facts reads a page's facts. The zero Blob gives empty ones. Their strings
+// share one allocation: clone those that you keep for many pages.
+func (s *Store) Facts(b Blob) (*page.Facts, error) {
+	data, err := s.blobs.get(b)
+	if err != nil {
+		return nil, err
+	}
+	return decode(data, factsFields)
+}
+
+// PutHeader stores response headers, less those that carry a secret.
+func (s *Store) PutHeader(h http.Header) Blob {
+	pairs := make([]string, 0, 2*len(h))
+	for _, name := range slices.Sorted(maps.Keys(h)) {
+		switch name {
+		case "Set-Cookie", "Set-Cookie2", "Authentication-Info", "Authorization", "Cookie":
+			continue
+		}
+		for _, value := range h[name] {
+			pairs = append(pairs, name, value)
+		}
+	}
+	return s.blobs.put(encode(&pairs, headerFields), Blob{})
+}
+
+// Header reads response headers.
+func (s *Store) Header(b Blob) (http.Header, error) {
+	data, err := s.blobs.get(b)
+	if err != nil {
+		return nil, err
+	}
+	pairs, err := decode(data, headerFields)
+	if err != nil {
+		return nil, err
+	}
+	h := http.Header{}
+	for i := 1; i < len(*pairs); i += 2 {
+		h.Add((*pairs)[i-1], (*pairs)[i])
+	}
+	return h, nil
+}
+
+// PutRendering is PutBytes for what happened in a render.
+func (s *Store) PutRendering(r *page.Rendering, old Blob) Blob { return putJSON(s, r, old) }
+
+// Rendering reads what happened in a render. The zero Blob gives an empty one.
+func (s *Store) Rendering(b Blob) (*page.Rendering, error) { return getJSON[page.Rendering](s, b) }
+
+// PutSitemap is PutBytes for the result of reading a sitemap.
+func (s *Store) PutSitemap(f *SitemapFile, old Blob) Blob { return putJSON(s, f, old) }
+
+// Sitemap reads the result of reading a sitemap.
+func (s *Store) Sitemap(b Blob) (*SitemapFile, error) { return getJSON[SitemapFile](s, b) }
+
+func putJSON[T page.Rendering | SitemapFile](s *Store, v *T, old Blob) Blob {
+	data, _ := json.Marshal(v) // these types always encode
+	return s.blobs.put(data, old)
+}
+
+func getJSON[T any](s *Store, b Blob) (*T, error) {
+	data, err := s.blobs.get(b)
+	if err != nil {
+		return nil, err
+	}
+	v := new(T)
+	return v, unmarshal(data, v)
+}
+
+// unmarshal leaves v alone when nothing is stored.
+func unmarshal(data []byte, v any) error {
+	if data == nil {
+		return nil
+	}
+	if err := json.Unmarshal(data, v); err != nil {
+		return damaged(err.Error())
+	}
+	return nil
+}
+
+// PutScreenshot saves a PNG as a file that people can open, and names it.
+func (s *Store) PutScreenshot(png []byte) (string, error) {
+	if len(png) == 0 {
+		return "", nil
+	}
+	dir := filepath.Join(s.dir, screenshotDir)
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return "", err
+	}
+	name := fmt.Sprintf("%016x.png", xxhash.Sum64(png))
+	return name, atomicfile.WriteBytes(filepath.Join(dir, name), png)
+}
+
+// Screenshot reads the PNG that PutScreenshot named.
+func (s *Store) Screenshot(name string) ([]byte, error) {
+	return os.ReadFile(filepath.Join(s.dir, screenshotDir, filepath.Base(name)))
+}

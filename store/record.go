@@ -1,0 +1,126 @@
+package store
+
+import (
+	"time"
+
+	"github.com/tiptoe-crawler/tiptoe/web/page"
+	"github.com/tiptoe-crawler/tiptoe/web/sitemap"
+	"github.com/tiptoe-crawler/tiptoe/web/visit"
+)
+
+// Record is all that one run knows of one URL. Each redirect hop has its own.
+type Record struct {
+	ID  uint64 // counts from 1 within the run, in the order of discovery
+	URL string
+	Discovery
+	Visit
+	Render Render
+	Ticket Ticket
+}
+
+// Role is a set of ways in which a URL was met. A redirect hands its roles on
+// to its target, but only those that it had when it was fetched.
+type Role uint8
+
+// The roles of a URL.
+const (
+	Seed       Role = 1 << iota // named by the user
+	Linked                      // target of a link, canonical, hreflang or refresh
+	Listed                      // an entry of a sitemap
+	Resource                    // loaded by a page or stylesheet
+	Sitemap                     // a sitemap named by robots.txt, an index or the user
+	Guess                       // /sitemap.xml, which need not exist
+	Redirected                  // target of an HTTP redirect
+)
+
+// Is reports whether r has any of the given roles.
+func (r Role) Is(roles Role) bool { return r&roles != 0 }
+
+// IsPage reports whether the URL was met as a page, on the site or off it.
+func (r Role) IsPage() bool { return r.Is(Seed | Linked | Listed) }
+
+// IsSitemap reports whether the URL was met as a sitemap.
+func (r Role) IsSitemap() bool { return r.Is(Sitemap | Guess) }
+
+// Discovery is how a URL was found.
+type Discovery struct {
+	Roles Role
+	Kind  page.Kind // what it is loaded as, if it is a Resource
+	Via   string    // the first page, sitemap or redirect that named it
+	// Depth is the links followed to reach it. It depends on the order of
+	// fetching; the audit works out the true click depth.
+	Depth   int
+	Hops    int      // redirects, imports, frames or indexes in a row that led here
+	Listing *Listing // set when a sitemap lists this very URL
+}
+
+// Listing is what a sitemap says of a URL.
+type Listing struct {
+	Sitemap    string
+	LastMod    time.Time
+	Alternates []sitemap.Alternate
+}
+
+// Visit is what came of asking for a URL, or why nobody asked.
+type Visit struct {
+	State visit.State
+	// Provisional marks an outcome settled on sight, such as "nofollow". The
+	// URL is queued after all if it is met again in a way that allows that.
+	Provisional bool
+	Cause       visit.Cause
+	Reason      string       // Cause in words, with the way out
+	BlockedBy   *visit.Block // the bot's verdict on this very URL, fetched or not
+
+	Status      int // of the stored content, so never 304
+	NotModified bool
+	RedirectTo  string
+	ContentType string
+	Encoding    string   // Content-Encoding, as it was sent
+	RobotsTags  []string // X-Robots-Tag values
+	Validators  Validators
+	SetsCookie  bool
+	Challenge   string        // the firewall whose bot challenge this answer is
+	Size        int64         // of the decoded body; if Truncated, as far as it is known
+	Truncated   bool          // Body is missing or holds only the start
+	Elapsed     time.Duration // until the response headers
+
+	LastVisit   time.Time // the last answer of any kind
+	LastContent time.Time // the last download
+	LastChanged time.Time // the last download that differed, or else the first
+	SeenChange  bool      // LastChanged is a change, not just the first download
+
+	Header  Blob // see Store.Header
+	Body    Blob // see Store.Bytes; Body.Sum identifies the content
+	Facts   Blob // see Store.Facts: of HTML, of a stylesheet (Resources), or of Link headers
+	Sitemap Blob // see Store.Sitemap
+}
+
+// Validators are the server's own values for a conditional request.
+type Validators struct {
+	ETag         string
+	LastModified string
+}
+
+// Render is what came of running a page in Chrome. It is zero for a page that
+// was not rendered.
+type Render struct {
+	Error      string // why there is no result
+	Crashed    bool
+	HTML       Blob   // see Store.Bytes
+	Facts      Blob   // see Store.Facts
+	Details    Blob   // see Store.Rendering
+	Screenshot string // see Store.Screenshot; only an inspection takes one
+}
+
+// Ticket is a record's place in the frontier. Lane 0 is no place.
+type Ticket struct {
+	Lane uint8
+	Rank uint16
+}
+
+// SitemapFile is what reading a sitemap gave.
+type SitemapFile struct {
+	sitemap.Summary
+
+	Error string `json:"error,omitempty"` // why it could not be read to its end
+}
