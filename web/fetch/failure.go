@@ -1,0 +1,53 @@
+package fetch
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+
+	"github.com/tiptoe-crawler/tiptoe/web/visit"
+)
+
+// failure puts into words why a request got no usable answer.
+func (g *Gate) failure(err error) *Response {
+	var (
+		dns    *net.DNSError
+		cert   *tls.CertificateVerificationError
+		record tls.RecordHeaderError
+		op     *net.OpError
+	)
+	cause, reason, final := visit.BadResponse, "the answer is broken: "+err.Error(), false
+	isOp := errors.As(err, &op)
+	switch {
+	case errors.Is(err, errAddress):
+		cause, reason, final = visit.PrivateAddress, err.Error(), true
+	case errors.Is(err, errEncoding):
+		reason, final = err.Error(), true
+	case errors.As(err, &dns):
+		cause, reason, final = visit.DNS, fmt.Sprintf("the name %s does not resolve: %s", dns.Name, dns.Err), dns.IsNotFound
+	case errors.As(err, &cert):
+		cause, final = visit.TLS, true
+		reason = fmt.Sprintf("the certificate is not accepted (%v); name a private CA with --ca-file, or use --insecure", cert.Err)
+	case errors.As(err, &record), errors.Is(err, http.ErrSchemeMismatch):
+		cause, reason, final = visit.TLS, "the server does not speak TLS on this port; try http://", true
+	case isOp && op.Op == "remote error":
+		cause, reason, final = visit.TLS, "the server refuses the TLS handshake: "+op.Err.Error(), true
+	case isOp && op.Op == "proxyconnect":
+		cause, reason = visit.Unreachable, "cannot connect to the proxy: "+op.Err.Error()
+	case isOp && op.Op == "dial":
+		cause, reason = visit.Unreachable, "cannot connect: "+op.Err.Error()
+	case errors.Is(err, context.DeadlineExceeded):
+		cause, reason = visit.Timeout, fmt.Sprintf("no whole answer within %v (--timeout)", g.opts.Timeout)
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
+		reason = "the server closed the connection before the answer was whole"
+	case isOp:
+		reason = "the connection broke: " + op.Err.Error() // without the ports, which differ each time
+	}
+	res := refusal(cause, reason)
+	res.final = final
+	return res
+}

@@ -1,0 +1,142 @@
+package fetch
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httptrace"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
+	"github.com/tiptoe-crawler/tiptoe/web/visit"
+)
+
+const (
+	// streamTime is how long an event stream is listened to.
+	streamTime = 500 * time.Millisecond
+	// maxPause caps Retry-After, lest one wrong header shut tiptoe out for good.
+	maxPause = 24 * time.Hour
+)
+
+// send makes one attempt within the host's load limit.
+func (g *Gate) send(ctx context.Context, h *host, req Request) (*Response, error) {
+	if h.isGone() {
+		res := refusal(visit.Unreachable, h.name+" went down and did not come back")
+		res.final = true
+		return res, nil
+	}
+	if err := h.acquire(ctx); err != nil {
+		return nil, err
+	}
+	release := sync.OnceFunc(h.release)
+	defer release()
+	if req.Sent != nil {
+		req.Sent()
+	}
+
+	res, err := g.exchange(ctx, h, req, release)
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	if err != nil {
+		res = g.failure(err)
+	}
+	h.learn(res, !req.Live && !strings.HasSuffix(req.URL, "/robots.txt"))
+	return res, nil
+}
+
+func (g *Gate) exchange(ctx context.Context, h *host, req Request, release func()) (*Response, error) {
+	ctx, cancel := context.WithTimeout(ctx, g.opts.Timeout)
+	defer cancel()
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteHeaders: h.wrote})
+
+	began := time.Now()
+	answer, err := g.wire.roundTrip(req.URL, g.httpRequest(req).WithContext(ctx))
+	if err != nil {
+		return nil, err
+	}
+	defer answer.Body.Close()
+	res := describe(req.URL, answer, began)
+	if wait := min(retryAfter(res.Header), maxPause); wait > 0 && visit.IsTrouble(res.Status) {
+		h.pauseUntil(res.Time.Add(wait))
+		if wait >= 10*time.Second {
+			g.notice(fmt.Sprintf("%s asks for a pause of %v", h.name, wait))
+		}
+	}
+
+	// A stream never ends, so it may keep neither a connection slot nor the caller.
+	stream := strings.HasPrefix(res.Header.Get("Content-Type"), "text/event-stream")
+	if stream {
+		release()
+		defer time.AfterFunc(streamTime, cancel).Stop()
+	}
+	wire := &countingReader{r: answer.Body}
+	err = readBody(res, req, wire, answer.ContentLength)
+	g.meter.add(func(l *visit.Load) {
+		l.Bytes += wire.n
+		if res.Status == http.StatusNotModified {
+			l.NotModified++
+		}
+	})
+	if err != nil && visit.IsSuccess(res.Status) && !stream {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	res.Truncated = res.Truncated || err != nil // of other answers, the status is what counts
+	return res, nil
+}
+
+// httpRequest leaves the URL to the wire.
+func (g *Gate) httpRequest(req Request) *http.Request {
+	header := make(http.Header, len(req.Header)+4)
+	header["Accept"] = []string{"text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}
+	header["User-Agent"] = []string{g.opts.UserAgent}
+	maps.Copy(header, req.Header)
+	header["Accept-Encoding"] = []string{acceptEncoding}
+	g.addCredentials(req.URL, header)
+
+	out := &http.Request{Method: cmp.Or(req.Method, http.MethodGet), Header: header, Host: header.Get("Host")}
+	if len(req.Body) > 0 {
+		out.Body, out.ContentLength = io.NopCloser(bytes.NewReader(req.Body)), int64(len(req.Body))
+	}
+	return out
+}
+
+func describe(url string, answer *http.Response, began time.Time) *Response {
+	now := time.Now()
+	res := &Response{
+		State: visit.Fetched, Status: answer.StatusCode, Header: answer.Header,
+		Encoding:  strings.ToLower(strings.Join(answer.Header["Content-Encoding"], ", ")),
+		Challenge: challenge(answer), Time: now.UTC(), Elapsed: now.Sub(began),
+	}
+	if location := answer.Header.Get("Location"); location != "" && visit.IsRedirect(res.Status) {
+		if target, ok := urls.Resolve(url, location); ok {
+			res.Location = target
+		}
+	}
+	if answer.TLS != nil && len(answer.TLS.PeerCertificates) > 0 {
+		res.CertExpires = answer.TLS.PeerCertificates[0].NotAfter
+	}
+	return res
+}
+
+// challenge names the firewall that marks this answer as a test for bots.
+func challenge(answer *http.Response) string {
+	h := answer.Header
+	switch {
+	case h.Get("Cf-Mitigated") == "challenge":
+		return "Cloudflare"
+	case h.Get("X-Vercel-Mitigated") == "challenge":
+		return "Vercel"
+	case h.Get("X-Amzn-Waf-Action") != "":
+		return "AWS WAF"
+	case h.Get("X-Datadome") != "" && answer.StatusCode == http.StatusForbidden:
+		return "DataDome"
+	}
+	return ""
+}
