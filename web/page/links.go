@@ -1,0 +1,213 @@
+package page
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// An openLink is an a element whose text is still being read.
+type openLink struct {
+	link  *target // nil if there is none, or its text is known
+	start int     // where in the text it began
+	alt   string  // of its first image that has one
+	label string  // its aria-label or title
+}
+
+func (r *reader) startLink(href string, ok bool) {
+	r.closeLink()
+	if !ok {
+		return
+	}
+	if t := r.link(href, r.nofollow()); t != nil && r.facts.Links[t.index].Text == "" {
+		r.open = openLink{link: t, start: len(r.text), label: cmp.Or(r.attr("aria-label"), r.attr("title"))}
+	}
+}
+
+func (r *reader) closeLink() {
+	if r.open.link != nil {
+		r.describe(r.open.link, cmp.Or(r.text.since(r.open.start), strings.TrimSpace(r.open.alt), r.open.label))
+		r.open = openLink{}
+	}
+}
+
+func (r *reader) nofollow() bool {
+	rel := r.keyword("rel")
+	return rel != "" && (hasToken(rel, "nofollow") || hasToken(rel, "ugc") || hasToken(rel, "sponsored"))
+}
+
+// hasToken searches a list that is parted by spaces or commas.
+func hasToken(list, token string) bool {
+	for i := 0; i < len(list); i++ {
+		start := i
+		if i = until(list, i, spaces|1<<','); list[start:i] == token {
+			return true
+		}
+	}
+	return false
+}
+
+// scriptedLink notes an element that leads somewhere only when it is clicked.
+func (r *reader) scriptedLink() {
+	isLink := r.data == "a" || r.data == "area"
+	if href := r.keyword("href"); isLink && href != "" && href != "#" && !strings.HasPrefix(href, "javascript:") {
+		return
+	}
+	if route := r.attr("routerlink"); route != "" {
+		r.unfollowable(`routerLink="` + route + `"`)
+	}
+	onclick := r.attr("onclick")
+	if containsAny(onclick, "location.href=", "location.href =", "location=", "location =", "location.assign(") ||
+		isLink && containsAny(strings.ToLower(onclick), "('/", `("/`, "('http", `("http`, "goto(", "navigate") {
+		r.unfollowable(`onclick="` + onclick + `"`)
+	}
+}
+
+// isButton reports whether the code of a javascript: URL is one of the idioms
+// that lead to no page.
+func isButton(code string) bool {
+	code = strings.Trim(code, spaceChars+";/")
+	return !strings.Contains(code, "(") && !strings.Contains(code, "location") ||
+		containsAny(code, "void(0)", "void (0)", "void()", "void(null)", "print()", "close()", "reload(", "history.")
+}
+
+// A target is an entry of Facts.Links while the page is read.
+type target struct {
+	index     int
+	fragments []string // decoded; may repeat, and may be parts of the document
+}
+
+// link records a link. It returns nil if that leads to no web page.
+func (c *collector) link(href string, nofollow bool) *target {
+	ref, fragment, _ := strings.Cut(trimURL(href), "#")
+	t, known := c.byRef[ref]
+	if !known {
+		t = c.newLink(ref, href)
+	}
+	if t == nil {
+		return nil
+	}
+	if !nofollow {
+		c.facts.Links[t.index].Nofollow = false
+	}
+	if len(fragment) > 1 && (fragment[0] == '/' || fragment[0] == '!') {
+		// Another site's routes are its own affair.
+		if sameOrigin(c.facts.Links[t.index].URL, c.url) {
+			c.unfollowable(href)
+		}
+	} else if fragment != "" {
+		c.addFragment(t, fragment)
+	}
+	return t
+}
+
+// newLink resolves a reference that the page has not used before.
+func (c *collector) newLink(ref, href string) *target {
+	u, ok := c.resolveLink(ref)
+	if !ok {
+		if hasPrefixFold(ref, "javascript:") && !isButton(ref[len("javascript:"):]) ||
+			!c.facts.Truncated && (hasPrefixFold(ref, "http:") || hasPrefixFold(ref, "https:")) {
+			c.unfollowable(href)
+		}
+		return nil
+	}
+	t := c.byURL[u]
+	if t == nil {
+		if !add(c.facts, &c.facts.Links, Link{URL: u, Nofollow: true}, MaxLinks) {
+			return nil
+		}
+		t = &target{index: len(c.facts.Links) - 1}
+		c.byURL[u] = t
+	}
+	c.byRef[ref] = t
+	return t
+}
+
+func (c *collector) describe(t *target, text string) {
+	if t != nil && c.facts.Links[t.index].Text == "" {
+		c.facts.Links[t.index].Text = tidy(text, false, maxExcerpt)
+	}
+}
+
+func (c *collector) unfollowable(written string) {
+	list := &c.facts.Unfollowable
+	if written = clip(written, maxExcerpt); len(*list) < maxExamples && !slices.Contains(*list, written) {
+		*list = append(*list, strings.Clone(written))
+	}
+}
+
+func (c *collector) addFragment(t *target, fragment string) {
+	fragment, _, _ = strings.Cut(fragment, ":~:") // what follows is text to highlight
+	if fragment == "" {
+		return
+	}
+	if c.fragments++; c.fragments > MaxAnchors {
+		c.facts.Truncated = true
+		return
+	}
+	t.fragments = append(t.fragments, decodeFragment(fragment))
+}
+
+// attachFragments gives each link its distinct fragments, sorted.
+func (c *collector) attachFragments() {
+	for _, t := range c.byURL {
+		slices.Sort(t.fragments)
+		t.fragments = slices.Compact(t.fragments)
+		for i, fragment := range t.fragments {
+			t.fragments[i] = strings.Clone(fragment)
+		}
+		c.facts.Links[t.index].Fragments = slices.Clone(t.fragments)
+	}
+}
+
+// decodeFragment undoes escapes as a browser does: a stray % stays.
+func decodeFragment(s string) string {
+	if strings.IndexByte(s, '%') < 0 && strings.IndexByte(s, '\n') < 0 && strings.IndexByte(s, '\t') < 0 {
+		return s
+	}
+	out := make([]byte, 0, len(s))
+	for i := 0; i < len(s); i++ {
+		switch c := s[i]; {
+		case c == '%' && i+2 < len(s) && hexValue(s[i+1]) >= 0 && hexValue(s[i+2]) >= 0:
+			out = append(out, byte(hexValue(s[i+1])<<4|hexValue(s[i+2])))
+			i += 2
+		case c != '\t' && c != '\n' && c != '\r':
+			out = append(out, c)
+		}
+	}
+	return strings.ToValidUTF8(view(out), "\uFFFD")
+}
+
+func hexValue(c byte) int {
+	switch {
+	case isDigit(c):
+		return int(c - '0')
+	case c|0x20-'a' < 6:
+		return int(c|0x20-'a') + 10
+	}
+	return -1
+}
+
+// anchor records a place that a fragment can name.
+func (c *collector) anchor(id string) {
+	if id == "" {
+		return
+	}
+	add(c.facts, &c.facts.Anchors, anchorHash(id), MaxAnchors)
+	// A browser tries a fragment as written too, and links keep theirs decoded.
+	if decoded := decodeFragment(id); decoded != id {
+		add(c.facts, &c.facts.Anchors, anchorHash(decoded), MaxAnchors)
+	}
+}
+
+func anchorHash(id string) uint32 { return uint32(xxhash.Sum64String(id)) }
+
+// HasAnchor reports whether a decoded fragment names a place in the page: an
+// id, the name of an a element, or the top. Facts.Anchors holds sorted 32-bit
+// hashes, so the rare error is a true. A truncated page may have any anchor.
+func (f *Facts) HasAnchor(fragment string) bool {
+	_, found := slices.BinarySearch(f.Anchors, anchorHash(fragment))
+	return found || f.Truncated || fragment == "" || strings.EqualFold(fragment, "top")
+}

@@ -1,0 +1,356 @@
+package page
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// Input is an HTML document and the response that brought it.
+type Input struct {
+	URL    string // after any redirects, in the normal form of package urls
+	Header http.Header
+	Body   []byte
+	// Limit is how many bytes of a response the bot reads, or 0 for all. What
+	// lies past it counts only toward Facts.PastLimit and Facts.Anchors.
+	Limit int
+	// Rendered says that Body is a DOM that Chrome serialised. It is then in
+	// UTF-8 whatever it declares, and Limit does not apply.
+	Rendered bool
+}
+
+// Read returns what a document says to a crawler. It builds no tree, accepts
+// any bytes, and neither keeps nor changes in.Body.
+//
+// The content of a template is left out unless it is a shadow root. That of a
+// noscript element gives links, resources and directives unless the document
+// is rendered, but never text or a refresh.
+func Read(in Input) *Facts { return read(in).facts }
+
+// Text returns the visible text of a document, with one space between words.
+func Text(in Input) string { return string(read(in).text) }
+
+// A document is all that reading finds. Its text may be large, so Facts keeps
+// only a digest.
+type document struct {
+	facts  *Facts
+	text   []byte
+	jsonLD int // how many blocks
+}
+
+// A reader follows the tokens of one document.
+type reader struct {
+	scanner
+	collector
+	rendered bool
+	xml      bool // XHTML, in which any element may close itself
+
+	text   textBuffer
+	jsonLD int
+
+	inHead     bool
+	headClosed bool   // </head> was seen, so whatever follows is no stray
+	stray      string // what ended the head, if </head> or <body> is still to come
+	inNoscript bool
+	templates  int // how many inert ones are open
+	scopes     scopes
+
+	hasTitle, hasBase bool
+	h1Start           int // where in text the open first h1 began, or -1
+	open              openLink
+}
+
+func read(in Input) document {
+	enc, declared := in.encoding()
+	src := view(decode(enc, in.Body))
+	limit := len(src)
+	if seen := in.seen(); len(seen) < len(in.Body) {
+		limit = len(decode(enc, seen))
+	}
+	r := newReader(in, src, enc, in.URL)
+	doc := r.run(limit)
+	if r.lateBase {
+		doc = newReader(in, src, enc, r.base).run(limit)
+	}
+	doc.facts.HasCharset = declared
+	return doc
+}
+
+// seen returns the part of the body that the bot reads.
+func (in Input) seen() []byte {
+	if in.Rendered || in.Limit <= 0 {
+		return in.Body
+	}
+	return in.Body[:min(in.Limit, len(in.Body))]
+}
+
+// encoding returns the encoding of in.Body, and whether the page declares one.
+func (in Input) encoding() (encoding.Encoding, bool) {
+	enc, declared := encodingOf(in.Header, in.Body, metaEncoding)
+	if in.Rendered {
+		enc = unicode.UTF8
+	}
+	return enc, declared
+}
+
+func newReader(in Input, src string, enc encoding.Encoding, linkBase string) *reader {
+	r := &reader{
+		scanner:   scanner{src: src},
+		collector: newCollector(in.URL, enc),
+		rendered:  in.Rendered,
+		xml:       mediaType(in.Header) == xhtml,
+		text:      make(textBuffer, 0, len(src)/3),
+		inHead:    true,
+		h1Start:   -1,
+	}
+	r.header(in.Header)
+	r.linkBase, r.usedLinkBase, r.cdata = linkBase, false, r.xml
+	r.expectLinks(min(len(src)/512, 1024))
+	return r
+}
+
+// run reads the document, of which the bot sees the first limit bytes.
+func (r *reader) run(limit int) document {
+	src := r.src
+	r.src = src[:min(limit, len(src))]
+	resume := r.tokens()
+	doc := r.document()
+	if limit < len(src) {
+		// The token that the limit cut is read again, whole.
+		seen := *doc.facts
+		seen.Links, doc.facts, doc.text = slices.Clone(seen.Links), &seen, slices.Clone(doc.text)
+		r.src, r.pos, r.arrow = src, resume, 0
+		r.tokens()
+		seen.PastLimit, seen.Anchors, seen.Truncated = pastLimit(&seen, r.facts), r.facts.Anchors, r.facts.Truncated
+	}
+	slices.Sort(doc.facts.Anchors)
+	doc.facts.Anchors = slices.Compact(doc.facts.Anchors)
+	return doc
+}
+
+// tokens reads to the end of src, and returns where the last token began.
+func (r *reader) tokens() (last int) {
+	for start := r.pos; r.next(); start = r.pos {
+		last = start
+		switch r.kind {
+		case startToken:
+			r.startTag()
+		case endToken:
+			r.endTag()
+		case textToken, cdataToken:
+			r.characters()
+		}
+	}
+	return last
+}
+
+// document sums up what has been read.
+func (r *reader) document() document {
+	r.closeLink()
+	r.closeH1()
+	r.attachFragments()
+	text := r.text.since(0)
+	r.facts.digest(text)
+	return document{r.facts, r.text[:len(text)], r.jsonLD}
+}
+
+// pastLimit lists the first directives and links that all has beyond seen.
+func pastLimit(seen, all *Facts) (lost []string) {
+	note := func(what string) {
+		if len(lost) < maxExamples {
+			lost = append(lost, what)
+		}
+	}
+	for _, m := range all.Robots[len(seen.Robots):] {
+		note("meta " + m.Name + ": " + m.Content)
+	}
+	for _, c := range all.Canonicals[len(seen.Canonicals):] {
+		note("canonical " + c.URL)
+	}
+	for _, a := range all.Alternates[len(seen.Alternates):] {
+		note("hreflang " + a.Lang + " " + a.URL)
+	}
+	for _, l := range all.Links[len(seen.Links):] {
+		note(l.URL)
+	}
+	return lost
+}
+
+func (r *reader) visible() bool {
+	return !r.inHead && !r.inNoscript && r.templates == 0 && !r.scopes.hidden()
+}
+
+func (r *reader) characters() {
+	if r.inHead && skip(r.data, 0, spaces) < len(r.data) {
+		r.endHead("text")
+	}
+	if r.visible() {
+		r.text.write(r.data, r.kind == textToken)
+	}
+}
+
+// endHead ends the head at something that cannot stand in it. A serialised DOM
+// is taken as it is, since a script may put anything anywhere.
+func (r *reader) endHead(by string) {
+	if r.inNoscript || r.templates > 0 || r.rendered && !r.headClosed && by != "body" {
+		return
+	}
+	r.inHead = false
+	if !r.headClosed && by != "body" {
+		r.stray = by
+	}
+}
+
+// blameStray is called where the author meant the head to end. A page that
+// leaves out both </head> and <body>, as it may, has no stray element.
+func (r *reader) blameStray() {
+	if r.stray != "" {
+		r.facts.HeadEndedBy, r.stray = keep(r.stray, maxExcerpt), ""
+	}
+}
+
+func (r *reader) startTag() {
+	t := traitsOf(r.data)
+	if r.inHead && t&headContent == 0 {
+		r.endHead(r.data)
+	}
+	if t&htmlOnly != 0 && r.scopes.foreign() {
+		r.setScopes(r.scopes.backToHTML())
+	}
+	foreign := r.scopes.foreign()
+	if r.templates == 0 {
+		r.markup(t, foreign)
+	}
+	if r.selfClosing && (foreign || r.xml || r.data == "svg" || r.data == "math") {
+		r.endTagOf(t)
+		return
+	}
+	switch {
+	case t&rawContent != 0 && (!foreign || r.data == "script" || r.data == "style"):
+		r.rawElement()
+	case foreign || t&notable != 0:
+		r.container()
+	}
+}
+
+// markup takes the facts from a start tag.
+func (r *reader) markup(t traits, foreign bool) {
+	if len(r.attrs) > 0 {
+		r.commonAttributes()
+	}
+	if t&block != 0 && r.visible() {
+		r.text.space()
+	}
+	switch {
+	case t&heading != 0:
+		r.closeH1()
+		if r.data == "h1" && !r.facts.HasH1 && r.visible() {
+			r.facts.HasH1, r.h1Start = true, len(r.text)
+		}
+	case t&(notable|rawContent) == 0:
+	case foreign:
+		r.svgElement()
+	default:
+		r.element()
+	}
+}
+
+// container notes a start tag that changes how its content is read.
+func (r *reader) container() {
+	switch r.data {
+	case "template":
+		if r.templates > 0 || !r.has("shadowrootmode") {
+			r.templates++
+		}
+	case "noscript":
+		if r.rendered {
+			r.rawText()
+		} else if r.templates == 0 {
+			r.inNoscript = true
+		}
+	default:
+		if s, ok := r.scopes.enter(r.data); ok && add(r.facts, (*[]scope)(&r.scopes), s, MaxNesting) {
+			r.setScopes(r.scopes)
+		}
+	}
+}
+
+func (r *reader) setScopes(s scopes) { r.scopes, r.cdata = s, r.xml || s.foreign() }
+
+// rawElement reads the content of an element that holds no markup.
+func (r *reader) rawElement() {
+	var content string
+	switch r.data {
+	case "script":
+		content = r.scriptText()
+	case "plaintext":
+		content, r.pos = r.src[r.pos:], len(r.src)
+	default:
+		content = r.rawText()
+	}
+	if r.templates > 0 {
+		return
+	}
+	switch r.data {
+	case "title":
+		if !r.hasTitle {
+			r.hasTitle, r.facts.Title = true, tidy(content, true, maxField)
+		}
+	case "style":
+		if t := r.keyword("type"); t == "" || t == "text/css" {
+			r.css(content)
+		}
+	case "script":
+		if strings.HasPrefix(r.keyword("type"), "application/ld+json") {
+			r.checkJSONLD(content)
+		}
+	case "xmp", "plaintext":
+		if r.visible() {
+			r.text.write(content, false)
+		}
+	}
+}
+
+func (r *reader) endTag() {
+	t := traitsOf(r.data)
+	if len(r.scopes) > 0 {
+		// The end of an HTML element also ends an svg element left open in it.
+		if t&(htmlOnly|block) != 0 && r.data != "text" {
+			r.scopes = r.scopes.backToHTML()
+		}
+		r.setScopes(r.scopes.leave(r.data))
+	}
+	if r.templates > 0 && r.data == "template" {
+		r.templates--
+	}
+	r.endTagOf(t)
+}
+
+func (r *reader) endTagOf(t traits) {
+	switch {
+	case r.templates > 0:
+	case t&block != 0:
+		if t&heading != 0 {
+			r.closeH1()
+		}
+		if r.visible() {
+			r.text.space()
+		}
+	case r.data == "a":
+		r.closeLink()
+	case r.data == "noscript":
+		r.inNoscript = false
+	case r.data == "head":
+		r.headClosed = true
+		r.blameStray()
+	}
+}
+
+func (r *reader) closeH1() {
+	if r.h1Start >= 0 {
+		r.facts.H1, r.h1Start = keep(r.text.since(r.h1Start), maxField), -1
+	}
+}
