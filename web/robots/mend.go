@@ -41,9 +41,9 @@ func Mend(body []byte, b bots.Bot, free, keepBlocked []string) Fix {
 	}
 	fix.Body, fix.Diff = insert(string(body), added)
 
-	// The matcher has the last word: new lines can push old ones past MaxSize.
+	// The matcher has the last word. And past MaxSize, new lines would push old ones out.
 	mended := Parse([]byte(fix.Body)).For(b)
-	if slices.ContainsFunc(keep, func(k *block) bool { return !mended.index.blocks(k.path) }) {
+	if len(fix.Body) > MaxSize || slices.ContainsFunc(keep, func(k *block) bool { return !mended.index.blocks(k.path) }) {
 		fix, mended = Fix{Body: string(body)}, rules
 	}
 	for _, url := range free {
