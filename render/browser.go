@@ -1,0 +1,158 @@
+package render
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/chromedp"
+)
+
+// callTimeout limits the calls to Chrome that no page's timeout covers.
+const callTimeout = 20 * time.Second
+
+// A browser is one Chrome process and its idle tabs.
+type browser struct {
+	ctx     context.Context // ends when the process does
+	opts    Options
+	version string
+	close   func() error
+	garbled atomic.Int64 // events that could not be decoded
+
+	mu   sync.Mutex
+	idle []*tab // the longest idle first
+	busy int
+}
+
+func launch(ctx context.Context, opts Options) (*browser, error) {
+	janitor, err := startJanitor()
+	if err != nil {
+		return nil, err
+	}
+	ctx, stop := chromedp.NewExecAllocator(ctx, append(flags(),
+		chromedp.ExecPath(opts.Path),
+		chromedp.UserDataDir(janitor.dir),
+		chromedp.Env("TMPDIR=.", "BREAKPAD_DUMP_LOCATION="+janitor.dir),
+		chromedp.ModifyCmdFunc(func(cmd *exec.Cmd) {
+			cmd.Dir = janitor.dir
+			detach(cmd)
+		}),
+	)...)
+	b := &browser{opts: opts}
+	b.ctx, _ = chromedp.NewContext(ctx) // stop cancels it
+	b.close = sync.OnceValue(func() error {
+		defer stop()
+		if n := b.garbled.Load(); n > 1 {
+			opts.Warn(fmt.Sprintf("%d events from %s could not be read", n, b.version))
+		}
+		return janitor.clean()
+	})
+
+	// Allocating by hand spares the first tab, which chromedp.Run would open.
+	c := chromedp.FromContext(b.ctx)
+	if c.Browser, err = c.Allocator.Allocate(b.ctx, chromedp.WithBrowserErrorf(b.protocolError)); err == nil {
+		janitor.watch(c.Browser.Process())
+		b.version, err = b.askVersion()
+	}
+	if err != nil {
+		_ = b.close()
+		return nil, startError(opts.Path, err)
+	}
+	context.AfterFunc(b.ctx, func() { _ = b.close() }) // Chrome.Close reports the error
+	return b, nil
+}
+
+// startError says why Chrome did not start, and what to do about it.
+func startError(path string, err error) error {
+	advice := "check that it is Chrome or Chromium, and that it runs"
+	if strings.Contains(strings.ToLower(err.Error()), "sandbox") {
+		advice = "its sandbox is not available, and pages are not run without it. " +
+			"Install your system's chromium-sandbox package or Google Chrome, or allow unprivileged user namespaces"
+	}
+	return fmt.Errorf("cannot start %s: %s: %w", path, advice, err)
+}
+
+// protocolError receives chromedp's complaints. Those about closed tabs and
+// pipes are routine. An event that cannot be decoded is worth a warning.
+func (b *browser) protocolError(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); strings.Contains(text, "unmarshal") && b.garbled.Add(1) == 1 {
+		b.opts.Warn("this version of Chrome sent an event that tiptoe cannot read, so results may lack details: " + text)
+	}
+}
+
+func (b *browser) askVersion() (string, error) {
+	ctx, cancel := context.WithTimeout(b.ctx, callTimeout)
+	defer cancel()
+	v, err := chromedp.CallBrowser(ctx, cdpbrowser.GetVersion, cdp.Empty{})
+	return v.Product, err
+}
+
+// responds reports whether the browser still works, and ends one that hangs.
+func (b *browser) responds() bool {
+	_, err := b.askVersion()
+	if err != nil {
+		_ = b.close() // Chrome.running reports the error
+	}
+	return err == nil
+}
+
+// render runs one page in a tab that no earlier page has left a mark on.
+func (b *browser) render(ctx context.Context, job Job, fetcher Fetcher) (*Result, error) {
+	v, err := newVisit(job, fetcher, b.opts.Timeout)
+	if err != nil {
+		return nil, err
+	}
+	t := b.take(setupOf(job))
+	defer func() { b.release(t) }()
+	if t == nil {
+		if t, err = openTab(b.ctx, setupOf(job)); err != nil {
+			return nil, fmt.Errorf("opening a tab: %w", err)
+		}
+	}
+	res, err := v.run(ctx, t)
+	if err != nil || !v.reusable() || t.wipe(v.url) != nil {
+		t.close()
+		t = nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	res.Browser = b.version
+	return res, nil
+}
+
+// take returns an idle tab with the given setup. If there is none, it makes
+// room for one and returns nil.
+func (b *browser) take(s setup) *tab {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.busy++
+	for i, t := range slices.Backward(b.idle) {
+		if t.setup == s && t.ctx.Err() == nil {
+			b.idle = slices.Delete(b.idle, i, i+1)
+			return t
+		}
+	}
+	if b.busy+len(b.idle) > b.opts.Tabs {
+		b.idle[0].close()
+		b.idle = slices.Delete(b.idle, 0, 1)
+	}
+	return nil
+}
+
+// release undoes take, and keeps t for another page unless it is nil.
+func (b *browser) release(t *tab) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.busy--
+	if t != nil {
+		b.idle = append(b.idle, t)
+	}
+}

@@ -1,0 +1,63 @@
+// This file joins the others into __tiptoe, the object that package render calls.
+
+// A frame's first, empty document may hand its window on to the next.
+if (self.__tiptoe) return;
+
+// wrap replaces a method, if it exists, with around(method, this, arguments).
+function wrap(owner, name, around) {
+  if (owner?.[name]) owner[name] = new Proxy(owner[name], { apply: around });
+}
+
+// wrapConstructor replaces a global class, if it exists, with around(construct, arguments).
+function wrapConstructor(name, around) {
+  if (!self[name]) return;
+  self[name] = new Proxy(self[name], {
+    construct: (type, args, target) => around((args) => Reflect.construct(type, args, target), args),
+  });
+}
+
+// Pages replace these, and so does takeClock.
+const { Promise } = self;
+const realTimeout = setTimeout.bind(self);
+const postTask = scheduler.postTask.bind(scheduler);
+
+const view = self.document && watchView(realTimeout);
+const serialize = self.document && makeSerializer();
+const work = trackWork();
+const clock = takeClock();
+imposeLimits();
+
+// drain waits until the page has no task to run. It returns false if the
+// page is still at it after a while.
+const drain = () =>
+  new Promise((resolve) => {
+    postTask(() => resolve(true), { priority: 'background' });
+    realTimeout(resolve, 100, false);
+  });
+
+// step moves the clock by span, lets the page react, and reports on it.
+async function step(span) {
+  if (self.matchMedia?.('(scripting: none)').matches) {
+    document.documentElement?.getBoundingClientRect();
+    return {}; // no callback would ever run
+  }
+  await clock.advance(span, drain);
+  let drained = await drain();
+  if (await view?.refresh()) drained = await drain();
+
+  let busy = work.busy();
+  if (self.document?.readyState === 'loading' && self === top) busy ||= 'the parser';
+  if (!drained) busy ||= 'a script that is still running';
+  if (busy) await new Promise((resolve) => realTimeout(resolve, 4));
+  const size = self.document ? document.getElementsByTagName('*').length : 0;
+  return { next: clock.next(), size, busy };
+}
+
+// leave takes away the page's listeners and what it stored in its tab.
+function leave() {
+  document.open();
+  sessionStorage.clear();
+  self.name = '';
+}
+
+Object.defineProperty(self, '__tiptoe', { value: Object.freeze({ step, serialize, pose: view?.pose, leave }) });

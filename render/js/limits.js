@@ -1,0 +1,28 @@
+// imposeLimits makes the browser behave like a search crawler's.
+function imposeLimits() {
+  // Chrome's flags keep these off the network. Here they fail at once.
+  for (const api of ['RTCPeerConnection', 'webkitRTCPeerConnection', 'WebTransport', 'SharedWorker']) delete self[api];
+  wrap(self.ServiceWorkerContainer?.prototype, 'register', async () => {
+    throw new DOMException('search crawlers do not run service workers', 'NotSupportedError');
+  });
+
+  // The same page draws the same random numbers every time (xorshift).
+  let state = 1;
+  for (const char of location.href) state = (Math.imul(state, 31) + char.charCodeAt(0)) | 1;
+  Math.random = () => {
+    state ^= state << 13;
+    state ^= state >>> 17;
+    state ^= state << 5;
+    return (state >>> 0) / 2 ** 32;
+  };
+
+  if (!self.document) return;
+  self.print = () => {};
+  // These would replace the document without a request to intercept.
+  History.prototype.back = History.prototype.forward = History.prototype.go = () => {};
+  if (self === top) {
+    self.navigation?.addEventListener('navigate', (event) => {
+      if (/^(about|blob):/.test(event.destination.url)) event.preventDefault();
+    });
+  }
+}

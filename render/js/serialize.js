@@ -1,0 +1,47 @@
+// makeSerializer returns a function that gives the document as HTML, with each
+// shadow tree in place of its host's children and each slot filled.
+function makeSerializer() {
+  const closedRoots = new WeakMap();
+  let hasShadows = false;
+
+  wrap(Element.prototype, 'attachShadow', (attach, host, args) => {
+    const root = attach.apply(host, args);
+    closedRoots.set(host, root);
+    hasShadows = true;
+    return root;
+  });
+  wrap(Element.prototype, 'setHTMLUnsafe', (set, element, args) => {
+    hasShadows = true;
+    return set.apply(element, args);
+  });
+
+  const escape = (text) => text.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
+
+  // A form's fields hide its properties of the same name, such as "attributes".
+  const getter = (type, name) => Function.call.bind(Object.getOwnPropertyDescriptor(type.prototype, name).get);
+  const [attributes, localName] = [getter(Element, 'attributes'), getter(Element, 'localName')];
+  const childNodes = getter(Node, 'childNodes');
+
+  const flattenAll = (nodes) => Array.from(nodes, flatten).join('');
+
+  function flatten(node) {
+    if (node instanceof Text) return escape(node.data);
+    if (!(node instanceof Element)) return '';
+    if (node instanceof HTMLSlotElement && node.getRootNode() instanceof ShadowRoot) {
+      const assigned = node.assignedNodes();
+      return flattenAll(assigned.length ? assigned : childNodes(node));
+    }
+    const root = closedRoots.get(node) ?? node.shadowRoot;
+    if (!root && !node.firstElementChild) return node.outerHTML;
+    const name = localName(node);
+    const list = Array.from(attributes(node), (a) => ` ${a.name}="${escape(a.value)}"`).join('');
+    return `<${name}${list}>${flattenAll(childNodes(root ?? node))}</${name}>`;
+  }
+
+  return (declaresShadows) => {
+    const { doctype, documentElement: root } = document;
+    if (!root) return '';
+    const html = hasShadows || declaresShadows ? flatten(root) : root.outerHTML;
+    return (doctype ? new XMLSerializer().serializeToString(doctype) : '') + html.toWellFormed();
+  };
+}

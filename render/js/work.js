@@ -1,0 +1,71 @@
+// trackWork follows the work that the browser does for a page on other
+// threads, where an empty task queue does not show that it is over.
+function trackWork() {
+  const realNow = performance.now.bind(performance);
+  const listen = EventTarget.prototype.addEventListener;
+  const running = new Set();
+
+  // begin returns the function that ends the work. Work that outlasts its
+  // limit is probably waiting for a timer, and must not hold the clock.
+  function begin(name, limit = 3000) {
+    const work = { name, until: realNow() + limit };
+    running.add(work);
+    return () => void running.delete(work);
+  }
+
+  function until(target, events, end) {
+    for (const event of events) listen.call(target, event, end);
+    return target;
+  }
+
+  function trackPromises(name, owner, methods, limit) {
+    for (const method of methods) {
+      wrap(owner, method, (call, that, args) => call.apply(that, args).finally(begin(name, limit)));
+    }
+  }
+
+  const reads = ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text'];
+  trackPromises('a response body', Response.prototype, reads);
+  trackPromises('a blob', Blob.prototype, reads);
+  trackPromises('a stream', ReadableStreamDefaultReader.prototype, ['read'], 50);
+  trackPromises('WebAssembly', WebAssembly, ['compile', 'compileStreaming', 'instantiate', 'instantiateStreaming']);
+  trackPromises('an image', self, ['createImageBitmap']);
+  trackPromises('an image', self.HTMLImageElement?.prototype, ['decode']);
+  trackPromises('IndexedDB', IDBFactory.prototype, ['databases']);
+  trackPromises('a lock', self.LockManager?.prototype, ['request'], 200);
+  for (const api of ['Cache', 'CacheStorage', 'CookieStore', 'Permissions', 'StorageManager', 'SubtleCrypto']) {
+    const prototype = self[api]?.prototype ?? {};
+    const isMethod = (key) => typeof Object.getOwnPropertyDescriptor(prototype, key).value === 'function';
+    trackPromises(api, prototype, Object.keys(prototype).filter(isMethod));
+  }
+
+  for (const method of ['open', 'deleteDatabase']) {
+    wrap(IDBFactory.prototype, method, (call, that, args) =>
+      until(call.apply(that, args), ['success', 'error', 'blocked'], begin('IndexedDB')),
+    );
+  }
+  wrap(IDBDatabase.prototype, 'transaction', (call, that, args) =>
+    until(call.apply(that, args), ['complete', 'abort'], begin('IndexedDB')),
+  );
+  for (const method of ['readAsArrayBuffer', 'readAsBinaryString', 'readAsDataURL', 'readAsText']) {
+    wrap(FileReader.prototype, method, (call, reader, args) => {
+      call.apply(reader, args);
+      until(reader, ['loadend'], begin('a blob'));
+    });
+  }
+
+  // This bridges the time until the worker has an agent of its own.
+  wrapConstructor('Worker', (construct, args) => until(construct(args), ['message', 'error'], begin('a worker', 300)));
+
+  return {
+    // busy names some work that is under way, or returns ''.
+    busy() {
+      let name = '';
+      running.forEach((work) => {
+        if (work.until > realNow()) name = work.name;
+        else running.delete(work);
+      });
+      return name;
+    },
+  };
+}

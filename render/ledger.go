@@ -1,0 +1,187 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/chromedp/cdproto/network"
+
+	"github.com/tiptoe-crawler/tiptoe/web/page"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
+)
+
+// maxLoads is how many requests of one page are listed.
+const maxLoads = 10000
+
+// A ledger lists a page's requests. It joins two accounts, which arrive in
+// either order: what Chrome announces, which includes cached resources and
+// names the cause, and what tiptoe answers, which includes the outcome.
+type ledger struct {
+	page     string
+	requests map[string]*entry // by Chrome's ID
+	unsent   []page.Load
+}
+
+// An entry is one request with its redirects.
+type entry struct {
+	announced page.Load
+	hops      []*page.Load
+	refusal   string // why the browser refused it
+}
+
+func newLedger(url string) ledger {
+	return ledger{page: url, requests: map[string]*entry{}}
+}
+
+func (l *ledger) full() bool { return len(l.requests)+len(l.unsent) >= maxLoads }
+
+func (l *ledger) entry(id string) *entry {
+	e := l.requests[id]
+	if e == nil {
+		e = new(entry)
+		if !l.full() {
+			l.requests[id] = e
+		}
+	}
+	return e
+}
+
+func (l *ledger) announce(e *network.EventRequestWillBeSent, url string) {
+	if e.RedirectResponse != nil {
+		return
+	}
+	load := page.Load{URL: url, Method: e.Request.Method, Kind: kindOf(e.Type), Source: page.FromScript}
+	if by := e.Initiator; by != nil {
+		script, _ := caller(by.Stack)
+		load.Initiator, _ = urls.Parse(cmp.Or(script, by.URL))
+		if by.Type != network.InitiatorTypeScript && load.Kind != page.Data {
+			load.Source = page.FromHTML
+		}
+	}
+	l.entry(string(e.RequestID)).announced = load
+}
+
+// hop adds a request that has reached tiptoe. The caller sets its outcome.
+func (l *ledger) hop(id string, req Request) *page.Load {
+	load := &page.Load{URL: req.URL, Method: req.Method, Kind: req.Kind}
+	load.Initiator, _ = urls.Parse(req.Header.Get("Referer"))
+	e := l.entry(id)
+	e.hops = append(e.hops, load)
+	return load
+}
+
+func (l *ledger) fail(e *network.EventLoadingFailed) {
+	entry := l.requests[string(e.RequestID)]
+	switch {
+	case entry == nil:
+	case e.CorsErrorStatus != nil:
+		entry.refusal = "CORS: " + string(e.CorsErrorStatus.CorsError)
+	case e.BlockedReason != "":
+		entry.refusal = string(e.BlockedReason)
+	case !e.Canceled:
+		entry.refusal = e.ErrorText
+	}
+}
+
+// notSent adds something that a script tried and that never became a request.
+func (l *ledger) notSent(method, rawURL, reason string) {
+	if url, err := urls.Parse(rawURL); err == nil && !l.full() {
+		l.unsent = append(l.unsent, page.Load{
+			URL: url, Method: method, Kind: page.Other, Source: page.FromScript,
+			Initiator: l.page, Outcome: page.NotSent, Reason: reason,
+		})
+	}
+}
+
+// loads returns the distinct requests, ordered by URL. kept has the outcomes
+// of those that Chrome answered from its cache.
+func (l *ledger) loads(kept *sync.Map) []page.Load {
+	sheets := map[string]bool{}
+	for _, e := range l.requests {
+		if e.announced.Kind == page.Stylesheet {
+			sheets[e.announced.URL] = true
+			for _, hop := range e.hops {
+				sheets[hop.URL] = true
+			}
+		}
+	}
+	all := slices.Clone(l.unsent)
+	for _, e := range l.requests {
+		if e.announced.Source == page.FromHTML && sheets[e.announced.Initiator] {
+			e.announced.Source = page.FromCSS
+		}
+		all = append(all, e.loads(l.page, kept)...)
+	}
+	// Of several requests for one thing, the first in this order stays.
+	slices.SortFunc(all, func(a, b page.Load) int {
+		return cmp.Or(
+			strings.Compare(a.URL, b.URL), strings.Compare(a.Method, b.Method),
+			cmp.Compare(rank(a.Outcome), rank(b.Outcome)), strings.Compare(string(a.Source), string(b.Source)),
+			strings.Compare(string(b.Kind), string(a.Kind)), strings.Compare(a.Initiator, b.Initiator),
+			cmp.Compare(a.Status, b.Status), strings.Compare(a.Reason, b.Reason))
+	})
+	return slices.CompactFunc(all, func(a, b page.Load) bool { return a.URL == b.URL && a.Method == b.Method })
+}
+
+func rank(o page.Outcome) int {
+	return slices.Index([]page.Outcome{page.Blocked, page.Withheld, page.Loaded, page.Failed, page.Noted, page.NotSent}, o)
+}
+
+func (e *entry) loads(pageURL string, kept *sync.Map) []page.Load {
+	var list []page.Load
+	for _, hop := range e.hops {
+		list = append(list, *hop)
+	}
+	if len(list) == 0 {
+		load := e.announced
+		if outcome, ok := kept.Load(load.URL); ok {
+			setOutcome(&load, outcome.(Response))
+		} else if e.refusal != "" {
+			load.Outcome = page.Loaded // and refused below
+		} else {
+			return nil // the page took it back at once
+		}
+		list = append(list, load)
+	}
+
+	initiator := cmp.Or(e.announced.Initiator, list[0].Initiator, pageURL)
+	for i := range list {
+		load := &list[i]
+		load.Source, load.Initiator = cmp.Or(e.announced.Source, page.FromScript), initiator
+		initiator = load.URL
+	}
+	switch last := &list[len(list)-1]; {
+	case last.Outcome == "":
+		last.Outcome, last.Reason = page.Failed, "no answer before the render ended"
+	case last.Outcome == page.Loaded && last.Status < 400 && e.refusal != "":
+		last.Outcome, last.Reason = page.Failed, "the browser refused it: "+e.refusal
+	}
+	return list
+}
+
+func setOutcome(load *page.Load, res Response) {
+	load.Outcome, load.Status, load.Reason = res.Outcome, res.Status, res.Reason
+}
+
+func kindOf(t network.ResourceType) page.Kind {
+	switch t {
+	case network.ResourceTypeScript:
+		return page.Script
+	case network.ResourceTypeStylesheet:
+		return page.Stylesheet
+	case network.ResourceTypeImage:
+		return page.Image
+	case network.ResourceTypeFont:
+		return page.Font
+	case network.ResourceTypeMedia, network.ResourceTypeTextTrack:
+		return page.Media
+	case network.ResourceTypeDocument:
+		return page.Frame
+	case network.ResourceTypeXHR, network.ResourceTypeFetch, network.ResourceTypeEventSource:
+		return page.Data
+	default:
+		return page.Other
+	}
+}

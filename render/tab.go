@@ -1,0 +1,186 @@
+package render
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/network"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/storage"
+	"github.com/chromedp/cdproto/target"
+	"github.com/chromedp/chromedp"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
+)
+
+const (
+	// pagesPerTab bounds the memory that a tab's process gathers.
+	pagesPerTab = 250
+	// tallViewport is the height at which pages run. Like a search crawler's,
+	// it brings lazy content into view without scrolling.
+	tallViewport = 10000
+)
+
+var errWornOut = errors.New("the tab has had its share of pages")
+
+// A setup is what the jobs that share a tab, and so its cache, have in common.
+type setup struct {
+	cache, userAgent   string
+	mobile, screenshot bool
+}
+
+func setupOf(job Job) setup {
+	return setup{job.Cache, job.UserAgent, job.Mobile, job.Screenshot}
+}
+
+// screen returns the size of the device's screen in CSS pixels.
+func (s setup) screen() (width, height int64) {
+	if s.mobile {
+		return 412, 732
+	}
+	return 1024, 768
+}
+
+// viewport returns the device's metrics with a viewport of the given height.
+func (s setup) viewport(height int64) emulation.SetDeviceMetricsOverrideParams {
+	w, h := s.screen()
+	return emulation.SetDeviceMetricsOverrideParams{
+		Width: w, Height: height, ScreenWidth: w, ScreenHeight: h, DeviceScaleFactor: 1, Mobile: s.mobile,
+	}
+}
+
+// A tab renders one page after another. It has a browser context to itself,
+// so it shares no cookies, storage, cache or process with other tabs.
+type tab struct {
+	*chromedp.Target
+	setup
+
+	ctx   context.Context // ends with the tab; the cause may be ErrCrashed
+	end   context.CancelCauseFunc
+	visit atomic.Pointer[visit] // nil between pages
+	pages int
+	// kept holds, by URL, the outcome of each answer that Chrome may reuse
+	// without asking again.
+	kept sync.Map
+}
+
+func openTab(browser context.Context, s setup) (*tab, error) {
+	t := &tab{setup: s}
+	ctx, end := context.WithCancelCause(browser)
+	t.end = end
+	t.ctx, _ = chromedp.NewContext(ctx, // end cancels it
+		chromedp.WithNewBrowserContext(),
+		chromedp.WithListener(t.handle),
+		chromedp.WithChildTargets(t.adopt))
+
+	// The first Run ties the tab to its context, which cannot have a deadline.
+	defer time.AfterFunc(callTimeout, t.close).Stop()
+	if err := chromedp.Do(t.ctx, chromedp.Func(t.prepare)); err != nil {
+		t.close()
+		return nil, err
+	}
+	return t, nil
+}
+
+func (t *tab) close() { t.end(nil) }
+
+func (t *tab) prepare(ctx context.Context, target *chromedp.Target) error {
+	t.Target = target
+	c := chromedp.FromContext(ctx)
+	return together(ctx,
+		// chromedp turns these on. They cost time on every page.
+		command(t, css.Disable, cdp.Empty{}),
+		command(t, dom.Disable, cdp.Empty{}),
+		command(t, cdppage.SetLifecycleEventsEnabled, cdppage.SetLifecycleEventsEnabledParams{}),
+		stopDiscovery(t),
+		watchNetwork(t),
+
+		command(t, fetch.Enable, fetch.EnableParams{}),
+		command(t, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true}),
+		command(t, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: agentScript()}),
+		command(t, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: t.userAgent}),
+		command(t, emulation.SetDeviceMetricsOverride, t.viewport(tallViewport)),
+		command(t, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: t.mobile}),
+		command(c.Browser, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
+			Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: c.BrowserContextID,
+		}),
+	)
+}
+
+func stopDiscovery(s cdp.Session) call {
+	return command(s, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{})
+}
+
+// watchNetwork asks for network events, without Chrome keeping the bodies.
+func watchNetwork(s cdp.Session) call {
+	return command(s, network.Enable, network.EnableParams{
+		MaxTotalBufferSize: new(int64(1)), MaxResourceBufferSize: new(int64(1)), MaxPostDataSize: new(int64(1)),
+	})
+}
+
+// handle receives the tab's events in order. It must not block.
+func (t *tab) handle(event any) {
+	switch event.(type) {
+	case *inspector.EventTargetCrashed:
+		t.end(ErrCrashed)
+	case *cdppage.EventJavascriptDialogOpening:
+		go t.try(command(t, cdppage.HandleJavaScriptDialog, cdppage.HandleJavaScriptDialogParams{}))
+	default:
+		if v := t.visit.Load(); v != nil {
+			v.handle(t.Target, event)
+		}
+	}
+}
+
+// try makes a call that fails when its subject, a dialog or a request, is
+// gone already. That is no failure of the page.
+func (t *tab) try(c call) {
+	ctx, cancel := context.WithTimeout(t.ctx, callTimeout)
+	defer cancel()
+	_ = c(ctx)
+}
+
+// wipe removes what the page at url has left, which is far cheaper than a new
+// tab. It is enough only after a visit that is reusable.
+func (t *tab) wipe(url string) error {
+	if t.pages++; t.pages >= pagesPerTab {
+		return errWornOut
+	}
+	ctx, cancel := context.WithTimeout(t.ctx, lastWords)
+	defer cancel()
+	if _, err := evaluate[any](ctx, realm{session: t.Target}, "leave()"); err != nil {
+		return err
+	}
+	return together(ctx,
+		command(t, network.ClearBrowserCookies, cdp.Empty{}),
+		command(t, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: urls.Origin(url), StorageTypes: "all"}),
+		command(t, cdppage.ResetNavigationHistory, cdp.Empty{}),
+	)
+}
+
+// A call is a command to Chrome whose result is of no interest.
+type call func(context.Context) error
+
+func command[P, R any](s cdp.Session, c cdp.Command[P, R], params P) call {
+	return func(ctx context.Context) error { return s.Call(ctx, c.Method, params, nil) }
+}
+
+// together makes calls in no particular order, and waits for all of them.
+func together(ctx context.Context, calls ...call) error {
+	var g errgroup.Group
+	for _, c := range calls {
+		g.Go(func() error { return c(ctx) })
+	}
+	return g.Wait()
+}

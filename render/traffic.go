@@ -1,0 +1,121 @@
+package render
+
+import (
+	"regexp"
+	"slices"
+	"time"
+)
+
+const (
+	// maxFetches is how many requests of one page reach the fetcher.
+	maxFetches = 1000
+	// maxRepeats is how often a page may ask the same thing, each time after
+	// the last answer, before it counts as polling.
+	maxRepeats = 5
+	// lostEvent is how long an event that should follow is waited for.
+	lostEvent = 3 * time.Second
+	// unreadBody is the same for the end of a response that a script asked
+	// for, which never comes if the script does not read it.
+	unreadBody = 200 * time.Millisecond
+)
+
+// cacheBuster matches a Unix time or a Math.random() as the value of a query.
+var cacheBuster = regexp.MustCompile(`([?&=])(1[7-9]\d{8}(\d{3})?|0\.\d{8,})\b`)
+
+// traffic knows what a page is waiting for.
+type traffic struct {
+	// fetching holds the URLs of the requests that tiptoe has yet to answer.
+	fetching map[string]string
+	// open holds what Chrome has begun and not finished, by its ID: requests,
+	// frames and workers.
+	open map[string]wait
+	// dropped holds the IDs that are not waited for again, even if the event
+	// of their beginning comes late.
+	dropped map[string]bool
+	work    string // what the page's scripts last waited for
+
+	asked   map[string]*question
+	fetches int
+	events  int // counts every change
+	gains   int // counts the answers to new questions
+}
+
+type wait struct {
+	url   string
+	until time.Time
+}
+
+// A question is a request that a page may make many times.
+type question struct{ underWay, rounds int }
+
+func newTraffic() traffic {
+	return traffic{fetching: map[string]string{}, open: map[string]wait{}, dropped: map[string]bool{}, asked: map[string]*question{}}
+}
+
+// begin notes that id should end within the given time of the last answer.
+func (t *traffic) begin(id, url string, within time.Duration) {
+	if !t.dropped[id] {
+		t.events++
+		t.open[id] = wait{url, time.Now().Add(within)}
+	}
+}
+
+// expect sets a new limit for id, if it is still open.
+func (t *traffic) expect(id string, within time.Duration) {
+	if w, ok := t.open[id]; ok {
+		t.begin(id, w.url, within)
+	}
+}
+
+func (t *traffic) end(id string) {
+	if _, ok := t.open[id]; ok {
+		t.events++
+		delete(t.open, id)
+	}
+}
+
+// drop ends id for good.
+func (t *traffic) drop(id string) {
+	t.dropped[id] = true
+	t.end(id)
+}
+
+// question returns the record of earlier requests like req.
+func (t *traffic) question(req Request) *question {
+	key := req.Method + " " + cacheBuster.ReplaceAllString(req.URL, "$1") + " " + string(req.Body)
+	if t.asked[key] == nil {
+		t.asked[key] = new(question)
+	}
+	return t.asked[key]
+}
+
+func (t *traffic) idle() bool {
+	if len(t.fetching) > 0 {
+		return false
+	}
+	now := time.Now()
+	for _, w := range t.open {
+		if w.until.After(now) {
+			return false
+		}
+	}
+	return true
+}
+
+// pending lists what the page is waiting for.
+func (t *traffic) pending() []string {
+	var list []string
+	for _, url := range t.fetching {
+		list = append(list, url)
+	}
+	for _, w := range t.open {
+		if w.url != "" && w.until.After(time.Now()) {
+			list = append(list, w.url)
+		}
+	}
+	if t.work != "" {
+		list = append(list, t.work)
+	}
+	slices.Sort(list)
+	return slices.Compact(list)
+}

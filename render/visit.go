@@ -1,0 +1,184 @@
+package render
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/tiptoe-crawler/tiptoe/web/page"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
+)
+
+// lastWords is how long a page may keep tiptoe waiting once its render is over.
+const lastWords = 2 * time.Second
+
+var errTimeUp = errors.New("the page's time is up")
+
+// A visit is one render of one page.
+type visit struct {
+	job     Job
+	url     string
+	fetcher Fetcher
+	timeout time.Duration
+
+	tab       *tab
+	loading   context.Context // ends when the page has had its turn
+	timer     *pausableTimer
+	answering sync.WaitGroup
+	changed   chan struct{} // signals a change of the fields below
+
+	mu        sync.Mutex
+	served    bool // Chrome has been handed the page
+	over      bool // no more requests are answered
+	tainted   bool // wiping the tab would not undo this page
+	realms    map[realm]bool
+	forms     map[cdp.FrameID]bool // frames whose next navigation submits a form
+	traffic   traffic
+	ledger    ledger
+	rendering page.Rendering
+}
+
+func newVisit(job Job, fetcher Fetcher, timeout time.Duration) (*visit, error) {
+	url, err := urls.Parse(job.URL)
+	if err != nil {
+		return nil, err
+	}
+	return &visit{
+		job: job, url: url, fetcher: fetcher, timeout: timeout,
+		changed: make(chan struct{}, 1),
+		realms:  map[realm]bool{},
+		forms:   map[cdp.FrameID]bool{},
+		traffic: newTraffic(),
+		ledger:  newLedger(url),
+	}, nil
+}
+
+// run renders the page in t.
+func (v *visit) run(ctx context.Context, t *tab) (*Result, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(t.ctx, cancel)()
+
+	v.tab = t
+	defer t.visit.Store(nil)
+	res, err := v.render(ctx)
+	if err != nil && errors.Is(context.Cause(t.ctx), ErrCrashed) {
+		err = ErrCrashed
+	}
+	return res, err
+}
+
+func (v *visit) render(ctx context.Context) (*Result, error) {
+	err := v.load(ctx)
+	if errors.Is(err, errTimeUp) {
+		err = v.interrupt(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	html, err := evaluate[string](ctx, v.main(), fmt.Sprintf("serialize(%t)", declaresShadows(v.job.Body)))
+	if err != nil {
+		return nil, fmt.Errorf("reading the rendered page: %w", err)
+	}
+	res := &Result{HTML: []byte(html)}
+	v.update(func() {
+		res.Rendering = v.rendering
+		res.Loads = v.ledger.loads(&v.tab.kept)
+	})
+	if v.job.Screenshot {
+		if res.Screenshot, res.Clipped, err = v.tab.photograph(ctx); err != nil {
+			v.update(func() { v.tainted = true })
+			res.Console = append(res.Console, page.Message{Level: "warning", Text: "tiptoe could not take a screenshot: " + err.Error()})
+		}
+	}
+	return res, nil
+}
+
+// load opens the page and answers its requests until it settles.
+func (v *visit) load(ctx context.Context) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	v.loading = ctx
+	v.timer = startPausableTimer(v.timeout, func() {
+		v.update(v.giveUp)
+		cancel(errTimeUp)
+	})
+	defer func() {
+		v.timer.pause()
+		v.update(func() { v.over = true })
+		cancel(nil)
+		v.answering.Wait()
+	}()
+	v.tab.visit.Store(v)
+
+	nav, err := cdp.Call(ctx, v.tab, cdppage.Navigate, cdppage.NavigateParams{URL: v.url})
+	switch {
+	case err != nil:
+	case nav.IsDownload:
+		err = errors.New("a browser would download this URL, not show it")
+	case nav.ErrorText != "":
+		err = fmt.Errorf("the browser did not show the page: %s", nav.ErrorText)
+	default:
+		err = v.settle(ctx)
+	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+// giveUp notes what the page was waiting for at its time limit.
+func (v *visit) giveUp() {
+	if v.over {
+		return
+	}
+	v.over, v.tainted, v.rendering.Unsettled = true, true, true
+	if v.rendering.Pending = v.traffic.pending(); len(v.rendering.Pending) == 0 {
+		v.rendering.Pending = []string{"a script that is still running"}
+	}
+}
+
+// interrupt stops a page that is out of time, so that its DOM can be read.
+func (v *visit) interrupt(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, lastWords)
+	defer cancel()
+	// Page.stopLoading ends synchronous requests, which termination waits for.
+	_ = together(ctx,
+		command(v.tab, cdppage.StopLoading, cdp.Empty{}),
+		command(v.tab, runtime.TerminateExecution, cdp.Empty{}))
+	for ctx.Err() == nil {
+		// If no script was running, the termination hits this one.
+		if _, err := evaluate[any](ctx, v.main(), "serialize"); err == nil {
+			return nil
+		}
+	}
+	return fmt.Errorf("the page's scripts were still running after %v, and could not be stopped", v.timeout)
+}
+
+func (v *visit) main() realm { return realm{session: v.tab.Target} }
+
+// reusable reports whether wiping the tab will undo all that the page did.
+func (v *visit) reusable() bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return !v.tainted
+}
+
+// update runs f under the visit's lock, and wakes the loop in settle.
+func (v *visit) update(f func()) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	f()
+	select {
+	case v.changed <- struct{}{}:
+	default:
+	}
+}
