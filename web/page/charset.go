@@ -61,18 +61,24 @@ func encodingOf(header http.Header, body []byte, inline func(string) encoding.En
 	if enc := inline(src); enc != nil {
 		return enc, true
 	}
-	// A download that was cut short may end inside a character.
-	if cut := clip(src, len(src)-1); utf8.ValidString(src) || len(src) > 1024 && src[len(cut)] >= 0xC2 && utf8.ValidString(cut) {
+	if utf8.ValidString(src) || isCutUTF8(src) {
 		return unicode.UTF8, false
 	}
 	return charmap.Windows1252, false
+}
+
+// isCutUTF8 reports whether src is UTF-8 beyond ASCII that ends inside a
+// character, as a download that was cut short may.
+func isCutUTF8(src string) bool {
+	src = clip(src, len(src)-1)
+	return utf8.ValidString(src) && utf8.RuneCountInString(src) < len(src)
 }
 
 func decode(enc encoding.Encoding, body []byte) []byte {
 	if enc != unicode.UTF8 || !utf8.Valid(body) {
 		body, _ = enc.NewDecoder().Bytes(body) // decoders replace bad bytes, and do not fail
 	}
-	return bytes.TrimPrefix(body, []byte(bom))
+	return bytes.TrimLeft(body, bom)
 }
 
 // metaEncoding looks where Chrome does: in the first 1024 bytes, and on to the
@@ -86,7 +92,7 @@ func metaEncoding(src string) encoding.Encoding {
 		t := traitsOf(s.data)
 		inHead = inHead && t&headContent != 0
 		if t&rawContent != 0 {
-			s.rawText()
+			s.rawContent()
 		}
 		if s.data != "meta" {
 			continue

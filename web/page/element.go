@@ -9,7 +9,7 @@ const (
 	rawContent                     // it holds text, not markup
 	htmlOnly                       // it ends an SVG or MathML element that was left open
 	heading
-	notable // reader.element has a case for it
+	notable // the reader has a case for it
 )
 
 func traitsOf(name string) traits {
@@ -27,9 +27,9 @@ func traitsOf(name string) traits {
 		return block
 	case "h1", "h2", "h3", "h4", "h5", "h6":
 		return block | htmlOnly | heading
-	case "html", "head", "basefont", "bgsound":
+	case "html", "basefont", "bgsound":
 		return headContent
-	case "base", "link", "noscript", "template":
+	case "base", "head", "link", "noscript", "template":
 		return headContent | notable
 	case "meta":
 		return headContent | htmlOnly | notable

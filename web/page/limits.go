@@ -28,3 +28,27 @@ func add[T any](f *Facts, list *[]T, v T, limit int) bool {
 	*list = append(*list, v)
 	return true
 }
+
+// pastLimit lists the first directives and links that all has beyond seen.
+func pastLimit(seen, all *Facts) (lost []string) {
+	note := func(what string) {
+		if len(lost) < maxExamples {
+			lost = append(lost, what)
+		}
+	}
+	for _, m := range beyond(seen.Robots, all.Robots) {
+		note("meta " + m.Name + ": " + m.Content)
+	}
+	for _, c := range beyond(seen.Canonicals, all.Canonicals) {
+		note("canonical " + c.URL)
+	}
+	for _, a := range beyond(seen.Alternates, all.Alternates) {
+		note("hreflang " + a.Lang + " " + a.URL)
+	}
+	for _, l := range beyond(seen.Links, all.Links) {
+		note(l.URL)
+	}
+	return lost
+}
+
+func beyond[T any](seen, all []T) []T { return all[min(len(seen), len(all)):] }

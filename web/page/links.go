@@ -82,6 +82,9 @@ type target struct {
 // link records a link. It returns nil if that leads to no web page.
 func (c *collector) link(href string, nofollow bool) *target {
 	ref, fragment, _ := strings.Cut(trimURL(href), "#")
+	if strings.HasSuffix(ref, " ") {
+		ref += "#" // or the space would be trimmed
+	}
 	t, known := c.byRef[ref]
 	if !known {
 		t = c.newLink(ref, href)

@@ -21,7 +21,7 @@ func (l Loss) IsZero() bool { return l.Words == 0 && l.Links == 0 && len(l.Tags)
 func Compare(full, part Input) Loss {
 	a, b := read(full), read(part)
 	loss := Loss{TotalWords: a.facts.Words, TotalLinks: len(a.facts.Links), Tags: lostTags(a, b)}
-	loss.Words, loss.Text = lostWords(slices.Collect(words(view(a.text))), slices.Collect(words(view(b.text))))
+	loss.Words, loss.Text = lostWords(slices.Collect(words(a.text)), slices.Collect(words(b.text)))
 	kept := make(map[string]bool, len(b.facts.Links))
 	for _, l := range b.facts.Links {
 		kept[l.URL] = true

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 )
@@ -31,13 +32,13 @@ type Input struct {
 func Read(in Input) *Facts { return read(in).facts }
 
 // Text returns the visible text of a document, with one space between words.
-func Text(in Input) string { return string(read(in).text) }
+func Text(in Input) string { return read(in).text }
 
 // A document is all that reading finds. Its text may be large, so Facts keeps
 // only a digest.
 type document struct {
 	facts  *Facts
-	text   []byte
+	text   string
 	jsonLD int // how many blocks
 }
 
@@ -52,6 +53,7 @@ type reader struct {
 	jsonLD int
 
 	inHead     bool
+	headOpened bool
 	headClosed bool   // </head> was seen, so whatever follows is no stray
 	stray      string // what ended the head, if </head> or <body> is still to come
 	inNoscript bool
@@ -64,18 +66,26 @@ type reader struct {
 }
 
 func read(in Input) document {
-	enc, declared := in.encoding()
-	src := view(decode(enc, in.Body))
-	limit := len(src)
-	if seen := in.seen(); len(seen) < len(in.Body) {
-		limit = len(decode(enc, seen))
+	enc, declared := encodingOf(in.Header, in.Body, metaEncoding)
+	seen := in.seen()
+	doc := readText(in, in.text(enc, seen), enc)
+	f := doc.facts
+	f.HasCharset = declared
+	if len(seen) < len(in.Body) {
+		// Visitors get the whole page, so its anchors work wherever they are.
+		all := readText(in, in.text(enc, in.Body), enc).facts
+		f.PastLimit, f.Anchors, f.Truncated = pastLimit(f, all), all.Anchors, all.Truncated
 	}
+	return doc
+}
+
+// readText reads a decoded document: once, or twice if its base comes late.
+func readText(in Input, src string, enc encoding.Encoding) document {
 	r := newReader(in, src, enc, in.URL)
-	doc := r.run(limit)
+	doc := r.run()
 	if r.lateBase {
-		doc = newReader(in, src, enc, r.base).run(limit)
+		return newReader(in, src, enc, r.base).run()
 	}
-	doc.facts.HasCharset = declared
 	return doc
 }
 
@@ -87,13 +97,13 @@ func (in Input) seen() []byte {
 	return in.Body[:min(in.Limit, len(in.Body))]
 }
 
-// encoding returns the encoding of in.Body, and whether the page declares one.
-func (in Input) encoding() (encoding.Encoding, bool) {
-	enc, declared := encodingOf(in.Header, in.Body, metaEncoding)
+// text decodes body, which is in.Body or the start of it, given the encoding
+// of the page.
+func (in Input) text(enc encoding.Encoding, body []byte) string {
 	if in.Rendered {
 		enc = unicode.UTF8
 	}
-	return enc, declared
+	return view(decode(enc, body))
 }
 
 func newReader(in Input, src string, enc encoding.Encoding, linkBase string) *reader {
@@ -112,29 +122,8 @@ func newReader(in Input, src string, enc encoding.Encoding, linkBase string) *re
 	return r
 }
 
-// run reads the document, of which the bot sees the first limit bytes.
-func (r *reader) run(limit int) document {
-	src := r.src
-	r.src = src[:min(limit, len(src))]
-	resume := r.tokens()
-	doc := r.document()
-	if limit < len(src) {
-		// The token that the limit cut is read again, whole.
-		seen := *doc.facts
-		seen.Links, doc.facts, doc.text = slices.Clone(seen.Links), &seen, slices.Clone(doc.text)
-		r.src, r.pos, r.arrow = src, resume, 0
-		r.tokens()
-		seen.PastLimit, seen.Anchors, seen.Truncated = pastLimit(&seen, r.facts), r.facts.Anchors, r.facts.Truncated
-	}
-	slices.Sort(doc.facts.Anchors)
-	doc.facts.Anchors = slices.Compact(doc.facts.Anchors)
-	return doc
-}
-
-// tokens reads to the end of src, and returns where the last token began.
-func (r *reader) tokens() (last int) {
-	for start := r.pos; r.next(); start = r.pos {
-		last = start
+func (r *reader) run() document {
+	for r.next() {
 		switch r.kind {
 		case startToken:
 			r.startTag()
@@ -144,39 +133,13 @@ func (r *reader) tokens() (last int) {
 			r.characters()
 		}
 	}
-	return last
-}
-
-// document sums up what has been read.
-func (r *reader) document() document {
 	r.closeLink()
 	r.closeH1()
 	r.attachFragments()
+	slices.Sort(r.facts.Anchors)
 	text := r.text.since(0)
 	r.facts.digest(text)
-	return document{r.facts, r.text[:len(text)], r.jsonLD}
-}
-
-// pastLimit lists the first directives and links that all has beyond seen.
-func pastLimit(seen, all *Facts) (lost []string) {
-	note := func(what string) {
-		if len(lost) < maxExamples {
-			lost = append(lost, what)
-		}
-	}
-	for _, m := range all.Robots[len(seen.Robots):] {
-		note("meta " + m.Name + ": " + m.Content)
-	}
-	for _, c := range all.Canonicals[len(seen.Canonicals):] {
-		note("canonical " + c.URL)
-	}
-	for _, a := range all.Alternates[len(seen.Alternates):] {
-		note("hreflang " + a.Lang + " " + a.URL)
-	}
-	for _, l := range all.Links[len(seen.Links):] {
-		note(l.URL)
-	}
-	return lost
+	return document{r.facts, text, r.jsonLD}
 }
 
 func (r *reader) visible() bool {
@@ -184,7 +147,7 @@ func (r *reader) visible() bool {
 }
 
 func (r *reader) characters() {
-	if r.inHead && skip(r.data, 0, spaces) < len(r.data) {
+	if r.inHead && skip(r.data, 0, spaces) < len(r.data) && strings.Trim(html.UnescapeString(r.data), spaceChars) != "" {
 		r.endHead("text")
 	}
 	if r.visible() {
@@ -195,7 +158,7 @@ func (r *reader) characters() {
 // endHead ends the head at something that cannot stand in it. A serialised DOM
 // is taken as it is, since a script may put anything anywhere.
 func (r *reader) endHead(by string) {
-	if r.inNoscript || r.templates > 0 || r.rendered && !r.headClosed && by != "body" {
+	if r.inNoscript || r.templates > 0 || r.rendered && r.headOpened && !r.headClosed && by != "body" {
 		return
 	}
 	r.inHead = false
@@ -265,9 +228,11 @@ func (r *reader) container() {
 		if r.templates > 0 || !r.has("shadowrootmode") {
 			r.templates++
 		}
+	case "head":
+		r.headOpened = true
 	case "noscript":
 		if r.rendered {
-			r.rawText()
+			r.rawContent()
 		} else if r.templates == 0 {
 			r.inNoscript = true
 		}
@@ -282,15 +247,7 @@ func (r *reader) setScopes(s scopes) { r.scopes, r.cdata = s, r.xml || s.foreign
 
 // rawElement reads the content of an element that holds no markup.
 func (r *reader) rawElement() {
-	var content string
-	switch r.data {
-	case "script":
-		content = r.scriptText()
-	case "plaintext":
-		content, r.pos = r.src[r.pos:], len(r.src)
-	default:
-		content = r.rawText()
-	}
+	content := r.rawContent()
 	if r.templates > 0 {
 		return
 	}

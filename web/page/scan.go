@@ -20,7 +20,7 @@ type attribute struct{ name, value string }
 
 // A scanner is the tokenizer of the HTML Standard, made to copy nothing: every
 // string that it yields is a part of src. As in the standard, its caller knows
-// which elements hold raw text, and asks for that with rawText or scriptText.
+// which elements hold raw text, and asks for that with rawContent.
 type scanner struct {
 	src   string
 	pos   int
@@ -127,7 +127,7 @@ func (s *scanner) tag(kind tokenKind, i int) {
 			a.name, i = readName(src, i, endsName)
 			a.value, i = readValue(src, i)
 			s.selfClosing = false
-			if len(s.attrs) < MaxAttributes {
+			if len(s.attrs) <= MaxAttributes { // one more shows that there were too many
 				s.attrs = append(s.attrs, a)
 			}
 		}
@@ -186,6 +186,19 @@ func (s *scanner) comment() {
 		}
 	}
 	s.kind, s.pos = commentToken, min(s.pos+end+1, len(s.src))
+}
+
+// rawContent reads the content of the current element, which holds no markup.
+func (s *scanner) rawContent() string {
+	switch s.data {
+	case "script":
+		return s.scriptText()
+	case "plaintext":
+		rest := s.src[s.pos:]
+		s.pos = len(s.src)
+		return rest
+	}
+	return s.rawText()
 }
 
 // rawText reads up to the end tag of the current element.

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
 
@@ -80,8 +79,8 @@ func valueOf(match *goquery.Selection, attr string) (string, bool) {
 
 // tree parses as much of a document as the bot reads.
 func tree(in Input) (*goquery.Document, error) {
-	enc, _ := in.encoding()
-	root, err := html.ParseWithOptions(bytes.NewReader(decode(enc, in.seen())), html.ParseOptionEnableScripting(in.Rendered))
+	enc, _ := encodingOf(in.Header, in.Body, metaEncoding)
+	root, err := html.ParseWithOptions(strings.NewReader(in.text(enc, in.seen())), html.ParseOptionEnableScripting(in.Rendered))
 	if err != nil {
 		return nil, err
 	}

@@ -51,3 +51,22 @@ func BenchmarkRead(b *testing.B) {
 		Read(pages[i%len(pages)])
 	}
 }
+
+func TestReadAgreesWithGoqueryOnRealSites(t *testing.T) {
+	for name, site := range map[string]struct {
+		dir string
+		nth int
+	}{
+		"postgresql": {"/usr/share/doc/postgresql-doc-15/html", 20},
+		"python":     {"/usr/share/doc/python3.11-doc/html", 25},
+		"openjdk":    {jdkDocs, 100},
+	} {
+		t.Run(name, func(t *testing.T) {
+			pages := sitePages(t, site.dir, site.nth)
+			for _, in := range pages {
+				checkAgainstTree(t, in)
+			}
+			t.Logf("%d pages", len(pages))
+		})
+	}
+}

@@ -13,7 +13,7 @@ import (
 
 // commonAttributes reads the attributes that mean the same on every element.
 func (r *reader) commonAttributes() {
-	r.facts.Truncated = r.facts.Truncated || len(r.attrs) == MaxAttributes
+	r.facts.Truncated = r.facts.Truncated || len(r.attrs) > MaxAttributes
 	var id, style, handler bool
 	for i := range r.attrs {
 		switch r.attrs[i].name {
