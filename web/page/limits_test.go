@@ -61,6 +61,7 @@ func TestRepetitiveInputs(t *testing.T) {
 		{"", "<div>"}, {"", "<"}, {"", "&a"}, {"&", "a"}, {"<!--", ">"}, {"<p", " a"}, {"<title>", "</titl"},
 		{"", "<script><!--</script>"}, {"<script>", "<!--<script>"}, {"<svg>", "<desc></x>"}, {"", "<a href=x> "},
 		{"<style>", "image-set("}, {"<style>", `url(\`}, {"<img srcset='", "a (,"}, {"", "<h1><template>"},
+		{"", "<img src=//" + strings.Repeat("@", 60_000) + ">"}, {"", "<img src=é" + strings.Repeat("/a", 30_000) + ">"},
 	} {
 		const start = "<a href=/first></a>"
 		f := Read(input(start + c[0] + strings.Repeat(c[1], 2<<20/len(c[1])) + "'>"))

@@ -14,7 +14,7 @@ func resolvePlain(base, ref string) (string, bool) {
 	query := ref[len(path):]
 	if isHTTP(path) {
 		origin := Origin(path)
-		if !isPlainOrigin(origin) {
+		if origin != Origin(base) && !isPlainOrigin(origin) {
 			return "", false
 		}
 		return join(origin, "/", strings.TrimPrefix(path[len(origin):], "/"), query), true

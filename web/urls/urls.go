@@ -14,14 +14,19 @@ import (
 	whatwg "github.com/nlnwa/whatwg-url/url"
 )
 
-// MaxInput is the length in bytes past which a string is refused as a URL.
-const MaxInput = 64 << 10
+// The limits past which a string is refused as a URL. The parser's time grows
+// with the square of the last two.
+const (
+	MaxInput       = 64 << 10 // bytes
+	maxCredentials = 512      // bytes of the user name and password
+	maxSlashes     = 256      // before the query
+)
 
 // Parse normalises an absolute http or https URL. Its errors quote the input
 // without any credentials.
 func Parse(raw string) (string, error) {
-	if len(raw) > MaxInput {
-		return "", fmt.Errorf("a URL of %d bytes is too long: the limit is %d", len(raw), MaxInput)
+	if err := checkSize(raw); err != nil {
+		return "", err
 	}
 	if isHTTP(raw) {
 		if u, ok := resolvePlain("", raw); ok {
@@ -38,7 +43,7 @@ func Parse(raw string) (string, error) {
 // Resolve normalises a reference that appears in the document at base. It
 // reports false if the result is invalid or neither http nor https.
 func Resolve(base, ref string) (string, bool) {
-	if len(ref) > MaxInput {
+	if checkSize(ref) != nil {
 		return "", false
 	}
 	if u, ok := resolvePlain(base, ref); ok {
@@ -46,6 +51,30 @@ func Resolve(base, ref string) (string, bool) {
 	}
 	u, err := resolveAny(base, ref)
 	return u, err == nil
+}
+
+func checkSize(ref string) error {
+	if len(ref) <= maxSlashes {
+		return nil
+	}
+	if len(ref) > MaxInput {
+		return fmt.Errorf("a URL of %d bytes is too long: the limit is %d", len(ref), MaxInput)
+	}
+	if i := strings.IndexAny(ref, "?#"); i >= 0 {
+		ref = ref[:i]
+	}
+	if strings.Count(ref, "/")+strings.Count(ref, `\`) > maxSlashes {
+		return fmt.Errorf("the path of a URL is too long: the limit is %d slashes", maxSlashes)
+	}
+	// Credentials stand before the first slash that does not follow the scheme.
+	if scheme, rest, ok := strings.Cut(ref, ":"); ok && !strings.ContainsAny(scheme, "/@") {
+		ref = rest
+	}
+	authority, _, _ := strings.Cut(strings.TrimLeftFunc(ref, func(r rune) bool { return r <= ' ' || r == '/' || r == '\\' }), "/")
+	if strings.LastIndexByte(authority, '@') > maxCredentials {
+		return fmt.Errorf("the user name and password in a URL are too long: the limit is %d bytes", maxCredentials)
+	}
+	return nil
 }
 
 var (

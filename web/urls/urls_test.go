@@ -41,13 +41,15 @@ func TestResolve(t *testing.T) {
 
 func TestParseErrors(t *testing.T) {
 	for raw, want := range map[string]string{
-		"example.com":                                              "must start with http",
-		"ftp://me:secret@example.com/":                             "must start with http",
-		"me:secret@example.com":                                    "must start with http",
-		"me:secret://x@example.com":                                "must start with http",
-		"https://me:secret@example.com:x/":                         "host name or port",
-		"https://me:secret/@example.com/":                          "host name or port",
-		"http://example.com/" + strings.Repeat("secret", MaxInput): "too long",
+		"example.com":                                               "must start with http",
+		"ftp://me:secret@example.com/":                              "must start with http",
+		"me:secret@example.com":                                     "must start with http",
+		"me:secret://x@example.com":                                 "must start with http",
+		"https://me:secret@example.com:x/":                          "host name or port",
+		"https://me:secret/@example.com/":                           "host name or port",
+		"http://example.com/" + strings.Repeat("secret", MaxInput):  "too long",
+		"http://example.com" + strings.Repeat("/secret", 1000):      "too long",
+		"http://" + strings.Repeat("secret@", 9000) + "example.com": "too long",
 	} {
 		_, err := Parse(raw)
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
@@ -73,7 +75,7 @@ func TestParts(t *testing.T) {
 // that normalising twice changes nothing.
 func checkResolve(t rapid.TB, base, ref string) {
 	base, err := Parse(base)
-	if err != nil || len(ref) > MaxInput {
+	if err != nil || checkSize(ref) != nil {
 		return
 	}
 	got, ok := Resolve(base, ref)
@@ -104,5 +106,33 @@ func TestResolveAgreesWithTheStandard(t *testing.T) {
 func FuzzResolve(f *testing.F) {
 	f.Add("http://example.com/a/b?c", "../d/./e?f#g")
 	f.Add("https://[::1]:8/", "https://a-b.example.org//x/..")
+	f.Add("http://127.0.0.1:8080/a", "http://127.0.0.1:8080/b/../c?d")
 	f.Fuzz(func(t *testing.T, base, ref string) { checkResolve(t, base, ref) })
+}
+
+// FuzzParse checks that the helpers agree on the parts of whatever Parse accepts.
+func FuzzParse(f *testing.F) {
+	f.Add("HTTPS://me:pw@www.Bücher.example.com:444/a/../b c?d#e")
+	f.Add("http://[::ffff:127.0.0.1]:443")
+	f.Fuzz(func(t *testing.T, raw string) {
+		u, err := Parse(raw)
+		if err != nil {
+			return
+		}
+		if again, err := Parse(u); again != u {
+			t.Fatalf("%q, from %q, normalises to %q, %v", u, raw, again, err)
+		}
+		origin := Origin(u)
+		if origin+PathQuery(u) != u || !strings.HasPrefix(Path(u), "/") || Host(u) == "" || strings.ContainsAny(origin, "@?#") {
+			t.Fatalf("%q has origin %q, host %q and path %q", u, origin, Host(u), Path(u))
+		}
+		if strings.ContainsFunc(u, func(r rune) bool { return r <= ' ' || r > '~' || r == '#' }) {
+			t.Fatalf("%q cannot stand in a request line", u)
+		}
+		for _, twin := range Twins(origin) {
+			if !AreTwins(twin, origin) {
+				t.Fatalf("%q is not a twin of its twin %q", origin, twin)
+			}
+		}
+	})
 }
