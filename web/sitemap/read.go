@@ -42,7 +42,7 @@ func Read(r io.Reader, base string, yield func(Entry) error) (Summary, error) {
 		if r, err = gzip.NewReader(in); err != nil {
 			return rd.Summary, fmt.Errorf("its gzip data is damaged: %w", err)
 		}
-	} else if err != nil && err != io.EOF {
+	} else if err != nil && !errors.Is(err, io.EOF) {
 		return rd.Summary, err
 	}
 	source := &capped{r: r}
@@ -91,7 +91,7 @@ func (rd *reader) read(in *bufio.Reader) error {
 	for {
 		c, _, err := in.ReadRune()
 		switch {
-		case err == io.EOF:
+		case errors.Is(err, io.EOF):
 			return fmt.Errorf("%w: it is empty", ErrFormat)
 		case err != nil:
 			return err
@@ -112,7 +112,7 @@ func (rd *reader) read(in *bufio.Reader) error {
 func (rd *reader) readText(in *bufio.Reader) error {
 	for line := rd.blank + 1; ; line++ {
 		raw, err := in.ReadString('\n')
-		if err != nil && err != io.EOF {
+		if err != nil && !errors.Is(err, io.EOF) {
 			return err // and the line is incomplete
 		}
 		for loc := range strings.SplitSeq(raw, "\r") {
@@ -120,10 +120,10 @@ func (rd *reader) readText(in *bufio.Reader) error {
 				return err
 			}
 		}
-		if rd.URLs == 0 && (err == io.EOF || rd.Bad > maxPreamble) {
+		if rd.URLs == 0 && (errors.Is(err, io.EOF) || rd.Bad > maxPreamble) {
 			rd.Summary = Summary{Gzip: rd.Gzip}
 			return fmt.Errorf("%w: it is neither XML nor a list of whole URLs", ErrFormat)
-		} else if err == io.EOF {
+		} else if errors.Is(err, io.EOF) {
 			return nil
 		}
 	}

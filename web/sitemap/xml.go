@@ -108,7 +108,7 @@ func (x *xmlReader) malformed(why string) error {
 func (x *xmlReader) explain(err error) error {
 	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
 		return x.malformed(fmt.Sprintf("%.100q", syntax.Msg))
-	} else if err == io.EOF {
+	} else if errors.Is(err, io.EOF) {
 		return x.malformed("the file ends too early")
 	}
 	return err
