@@ -32,11 +32,13 @@ type Request struct {
 	// Live marks a request that a running page waits for. It may be a long poll,
 	// so its latency says nothing of the host's health.
 	Live bool
+	// Once makes one attempt, whatever comes of it.
+	Once bool
 	// Sent is called when the request stops waiting for the host's load limit.
 	Sent func()
 }
 
-func (r *Request) isGet() bool { return r.Method == "" || r.Method == http.MethodGet }
+func (r *Request) isRetried() bool { return !r.Once && (r.Method == "" || r.Method == http.MethodGet) }
 
 // Response is what came of a Request.
 type Response struct {

@@ -24,7 +24,7 @@ func (g *Gate) persist(ctx context.Context, req Request, robotsWorks bool) (*Res
 	for outages := 0; ; outages++ {
 		began := time.Now()
 		res, err := g.retry(ctx, req)
-		if err != nil || !res.inTrouble() || !robotsWorks || req.Live || outages == maxOutages {
+		if err != nil || !res.inTrouble() || !robotsWorks || req.Live || !req.isRetried() || outages == maxOutages {
 			return res, err
 		}
 		if back, err := g.sitOutOutage(ctx, req.URL, began); !back {
@@ -44,7 +44,7 @@ func (g *Gate) retry(ctx context.Context, req Request) (*Response, error) {
 			return nil, fmt.Errorf("%w: it is %w", ErrUnavailable, err)
 		case errors.Is(err, errPaused):
 			return refusal(visit.HostPaused, "its host is "+err.Error()), nil
-		case err != nil || !req.isGet() || attempt >= h.attempts(res):
+		case err != nil || !req.isRetried() || attempt >= h.attempts(res):
 			return res, err
 		}
 		if err := sleep(ctx, jitter(g.opts.Backoff<<(attempt-1))); err != nil {

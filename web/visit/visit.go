@@ -34,6 +34,7 @@ const (
 	Trap              Cause = "trap"
 	LogOut            Cause = "log-out"
 	SideEffect        Cause = "side-effect"
+	Abandoned         Cause = "abandoned" // the page that asked for it did not wait
 	TooManyRedirects  Cause = "too-many-redirects"
 	RobotsForTiptoe   Cause = "robots-for-tiptoe" // the bot may fetch it, tiptoe may not
 	RobotsUnreachable Cause = "robots-unreachable"

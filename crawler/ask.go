@@ -1,0 +1,164 @@
+package crawler
+
+import (
+	"bytes"
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tiptoe-crawler/tiptoe/frontier"
+	"github.com/tiptoe-crawler/tiptoe/store"
+	"github.com/tiptoe-crawler/tiptoe/web/fetch"
+	"github.com/tiptoe-crawler/tiptoe/web/page"
+	"github.com/tiptoe-crawler/tiptoe/web/sitemap"
+	"github.com/tiptoe-crawler/tiptoe/web/visit"
+)
+
+// maxFile is the size up to which a file is kept that the crawler does not
+// read. A larger one is checked, not downloaded.
+const maxFile = 256 << 10
+
+// An answer is one URL's result, stored and read.
+type answer struct {
+	store.Visit
+
+	url         string
+	isPage      bool // HTML that a browser would show
+	facts       *page.Facts
+	entries     []frontier.Sighting // of a sitemap
+	setCookies  []string            // never stored
+	certExpires time.Time
+}
+
+// ask makes one hop, conditionally if an earlier run has the content.
+func (c *chain) ask(ctx context.Context, url string, at store.Discovery) (*answer, error) {
+	r := c.run
+	past, err := r.history(url)
+	if err != nil {
+		return nil, err
+	}
+	buf := r.buffers.Get().(*bytes.Buffer)
+	defer r.buffers.Put(buf)
+	req := fetch.Request{
+		URL: url, Header: http.Header{}, Buffer: buf, Sent: c.sent,
+		Limit:   func(status int, h http.Header) int64 { return r.limit(url, at, status, h.Get("Content-Type")) },
+		Partial: func(h http.Header) bool { return r.limit(url, at, http.StatusOK, h.Get("Content-Type")) > maxFile },
+	}
+	if cookies := c.asked[url]; cookies != "" {
+		req.Header.Set("Cookie", cookies)
+	}
+	if accept := acceptFor(at); accept != "" {
+		req.Header.Set("Accept", accept)
+	}
+
+	var res *fetch.Response
+	if r.canRevalidate(past, url, at) {
+		if res, err = r.gate.Do(ctx, past.conditional(req)); err != nil {
+			return nil, err
+		}
+		if res.Status == http.StatusNotModified {
+			if a, err := r.unchanged(url, at, past.content, res); a != nil || err != nil {
+				return a, err
+			}
+			res = nil
+		}
+	}
+	if res == nil {
+		if res, err = r.gate.Do(ctx, req); err != nil {
+			return nil, err
+		}
+	}
+	return r.downloaded(url, at, past, res), nil
+}
+
+// acceptFor asks for a resource as a browser would. Some servers answer any
+// request that accepts HTML with a page, which would hide a missing script.
+func acceptFor(at store.Discovery) string {
+	switch {
+	case at.Roles.IsPage() || at.Kind == page.Frame:
+		return ""
+	case at.Kind == page.Stylesheet:
+		return "text/css,*/*;q=0.1"
+	}
+	return "*/*"
+}
+
+// limit is how many bytes of an answer are worth reading.
+func (r *run) limit(url string, at store.Discovery, status int, contentType string) int64 {
+	has := func(word string) bool { return strings.Contains(strings.ToLower(contentType), word) }
+	switch {
+	case !visit.IsSuccess(status):
+		return maxFile
+	case at.Roles.IsSitemap() || at.Roles.Is(store.Seed) && has("xml"):
+		return sitemap.MaxBytes + 1
+	case !at.Roles.Is(store.Resource) && !r.scope.isSubject(url, at.Roles):
+		return 0 // an outbound link
+	case has("html"), has("css"), has("script"), contentType == "" && at.Roles.IsPage():
+		return fetch.MaxBody
+	}
+	return maxFile
+}
+
+// outcome is the part of a response that needs no content.
+func outcome(res *fetch.Response) store.Visit {
+	v := store.Visit{State: res.State, Cause: res.Cause, Reason: res.Reason, BlockedBy: res.BlockedBy}
+	if res.State == visit.Fetched {
+		h := res.Header
+		v.Status, v.RedirectTo, v.Challenge, v.Encoding = res.Status, res.Location, res.Challenge, res.Encoding
+		v.ContentType, v.RobotsTags, v.SetsCookie = h.Get("Content-Type"), h["X-Robots-Tag"], len(h["Set-Cookie"]) > 0
+		v.Size, v.Truncated, v.Elapsed, v.LastVisit = res.Size, res.Truncated, res.Elapsed, res.Time
+	}
+	return v
+}
+
+// downloaded stores and reads any response but a 304 that was asked for.
+func (r *run) downloaded(url string, at store.Discovery, past history, res *fetch.Response) *answer {
+	if res.Status == http.StatusNotModified {
+		res = &fetch.Response{
+			State: visit.Failed, Cause: visit.BadResponse, BlockedBy: res.BlockedBy,
+			Reason: "the server answers 304 to a request that is not conditional",
+		}
+	}
+	a := &answer{Visit: outcome(res), url: url, setCookies: res.Header["Set-Cookie"], certExpires: res.CertExpires}
+	if res.State == visit.Fetched {
+		a.Validators = store.Validators{ETag: res.Header.Get("ETag"), LastModified: res.Header.Get("Last-Modified")}
+		a.Header = r.store.PutHeader(res.Header)
+		a.Body = r.store.PutBytes(res.Body, past.content.Body)
+	}
+	past.date(&a.Visit)
+	if visit.IsSuccess(res.Status) && res.Challenge == "" {
+		r.read(a, at, res.Header, res.Body, past.content)
+	}
+	return a
+}
+
+// read finds what a 2xx answer names. It goes by what the answer is and not by
+// how its URL was first met, which depends on the order of fetching.
+func (r *run) read(a *answer, at store.Discovery, header http.Header, body []byte, old *store.Record) {
+	isSubject, isHTML := r.scope.isSubject(a.url, at.Roles), page.IsHTML(header, body)
+	if at.Roles.IsSitemap() || at.Roles.Is(store.Seed) && !isHTML && strings.Contains(a.ContentType, "xml") && len(r.site.list) == 0 {
+		r.readSitemap(a, at, body, old)
+	}
+	switch {
+	case isSubject && isHTML:
+		a.facts = page.Read(page.Input{URL: a.url, Header: header, Body: body, Limit: r.bot.MaxBytes})
+		a.isPage = isInline(header)
+	case strings.HasPrefix(strings.ToLower(a.ContentType), "text/css"):
+		a.facts = &page.Facts{Resources: page.ReadCSS(a.url, header, body)}
+	case isSubject:
+		a.facts = page.HeaderFacts(a.url, header)
+	}
+	if a.facts != nil {
+		a.Facts = r.store.PutFacts(a.facts, old.Facts)
+	}
+}
+
+func isInline(header http.Header) bool {
+	return !strings.HasPrefix(strings.ToLower(strings.TrimSpace(header.Get("Content-Disposition"))), "attachment")
+}
+
+func isStatic(kind page.Kind) bool {
+	return slices.Contains([]page.Kind{page.Script, page.Stylesheet, page.Font}, kind)
+}

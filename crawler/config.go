@@ -1,0 +1,143 @@
+package crawler
+
+import (
+	"cmp"
+	"crypto/pbkdf2"
+	"crypto/sha256"
+	"crypto/tls"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tiptoe-crawler/tiptoe/internal/version"
+	"github.com/tiptoe-crawler/tiptoe/render"
+	"github.com/tiptoe-crawler/tiptoe/store"
+	"github.com/tiptoe-crawler/tiptoe/web/bots"
+	"github.com/tiptoe-crawler/tiptoe/web/fetch"
+)
+
+// Config describes a crawl. Only Targets or List is needed; the zero value of
+// every other field is the polite one.
+type Config struct {
+	Targets []string // URLs, bare host names, or one build folder
+	// List, in place of Targets, is checked with its redirects and resources,
+	// but no link is followed.
+	List     []string
+	Extra    []string // pages to fetch even if nothing links to them
+	Sitemaps []string // besides those of robots.txt and /sitemap.xml
+	Dir      string   // see Folder
+	Restart  bool     // begin a new run in place of continuing an interrupted one
+
+	// From, an origin or a folder, or else Handler answers in place of the first
+	// target's origin, which then gets no request.
+	From     string
+	Handler  http.Handler
+	StandIns map[string]string // the like of From, for further origins
+	SetAside bool              // disregard a noindex X-Robots-Tag that the start page has, on every page
+
+	Bot        string // see bots.Lookup
+	BotAgent   bool   // send the bot's User-Agent
+	Robots     fetch.Policy
+	RobotsFile []byte // replaces the site's own
+
+	Render     bool
+	Chrome     string          // the browser's path; found if empty
+	Renderer   render.Renderer // in place of a local Chrome
+	Screenshot bool            // keep one of every rendered page
+	AllowPost  bool            // let scripts POST even with the user's cookies
+
+	MaxPages         int
+	MaxDepth         *int
+	MaxTime          time.Duration
+	Include, Exclude []string // see urls.Compile; Include binds pages only
+	External         bool     // also check outbound links
+	NoThirdParty     bool
+
+	// These are described in fetch.Options.
+	Rate        *float64
+	Connections int
+	Timeout     time.Duration
+	Backoff     time.Duration
+	Patience    time.Duration
+	Credentials fetch.Credentials
+	TLS         *tls.Config
+	Network     fetch.Network
+
+	Progress func(Progress) // called ten times a second
+	Notice   func(string)   // called, from any goroutine, with what the user should know now
+}
+
+func (c *Config) check() error {
+	switch {
+	case !slices.Contains([]fetch.Policy{"", fetch.Obey, fetch.AsBot, fetch.Ignore}, c.Robots):
+		return fmt.Errorf("--robots is obey, bot or ignore, not %q", c.Robots)
+	case c.Rate != nil && !(*c.Rate >= 0):
+		return errors.New("--rate must not be negative; 0 is no cap")
+	case c.Connections < 0 || c.Connections > maxConnections:
+		return fmt.Errorf("--connections must be from 1 to %d", maxConnections)
+	case c.MaxPages < 0, c.MaxDepth != nil && *c.MaxDepth < 0, c.MaxTime < 0, c.Timeout < 0:
+		return errors.New("--max-pages, --max-depth, --max-time and --timeout must not be negative")
+	case c.External && c.NoThirdParty:
+		return errors.New("--external asks other sites and --no-third-party forbids that; drop one of them")
+	case strings.ContainsFunc(c.Bot, func(r rune) bool { return r < ' ' || r > '~' }):
+		return fmt.Errorf("--as takes a bot's name or robots.txt token, such as googlebot, not %q", c.Bot)
+	}
+	return nil
+}
+
+func (c *Config) renders() bool { return c.Render || c.Renderer != nil }
+
+func (c *Config) userAgent() string {
+	if c.BotAgent {
+		return bots.Lookup(c.Bot).BotAgent(version.Number)
+	}
+	return bots.Lookup(c.Bot).BrowserAgent(version.Number)
+}
+
+func (c *Config) notice(format string, args ...any) {
+	if c.Notice != nil {
+		c.Notice(fmt.Sprintf(format, args...))
+	}
+}
+
+// settings is the part of the configuration that decides a run's results.
+func (c *Config) settings(s *site) store.Settings {
+	set := store.Settings{
+		Seeds: s.seeds, Folder: s.folder, From: s.from, Sitemaps: s.sitemaps, StandIns: s.others,
+		Bot: bots.Lookup(c.Bot).Name, BotAgent: c.BotAgent, Robots: string(cmp.Or(c.Robots, fetch.Obey)),
+		Credentials: fingerprint(s.credentials, s.origins[0]),
+		Render:      c.renders(), AllowPost: c.AllowPost, External: c.External, NoThirdParty: c.NoThirdParty,
+		SetAside: c.SetAside, MaxDepth: c.MaxDepth, Include: c.Include, Exclude: c.Exclude,
+	}
+	if len(s.list) > 0 {
+		set.List = digest([]byte(strings.Join(s.list, "\n")))
+	}
+	if c.RobotsFile != nil {
+		set.RobotsFile = digest(c.RobotsFile)
+	}
+	return set
+}
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:8])
+}
+
+// fingerprint tells whether credentials have changed. It is too slow to compute
+// and too short to give them away.
+func fingerprint(c fetch.Credentials, salt string) string {
+	if c.IsZero() {
+		return ""
+	}
+	var secret strings.Builder
+	_ = c.Header.Write(&secret) // a Builder does not fail
+	for _, cookie := range c.Cookies {
+		fmt.Fprintln(&secret, cookie.Domain, cookie.Name, cookie.Value)
+	}
+	key, _ := pbkdf2.Key(sha256.New, secret.String(), []byte("tiptoe crawl of "+salt), 100_000, 4) // the sizes are valid
+	return hex.EncodeToString(key)
+}

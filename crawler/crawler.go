@@ -1,0 +1,211 @@
+// Package crawler makes one run over a site and stores what it finds.
+//
+// Workers take URLs from the frontier, ask the gate for them, read what comes
+// back, and hand the frontier the result together with the URLs found in it.
+// Pages to render go round the same loop a second time.
+package crawler
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tiptoe-crawler/tiptoe/frontier"
+	"github.com/tiptoe-crawler/tiptoe/store"
+	"github.com/tiptoe-crawler/tiptoe/web/bots"
+	"github.com/tiptoe-crawler/tiptoe/web/fetch"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
+	"github.com/tiptoe-crawler/tiptoe/web/visit"
+)
+
+const (
+	maxConnections = 256
+	// spareWorkers read pages while the others keep a host's connections busy.
+	spareWorkers = 2
+	// renderBacklog keeps fetching from running far ahead of rendering.
+	renderBacklog = 64
+)
+
+var errTimeUp = errors.New("the time limit is reached")
+
+// A run is the state that the workers share.
+type run struct {
+	cfg   Config
+	site  *site
+	bot   bots.Bot
+	scope *scope
+	fail  context.CancelCauseFunc // ends the run, and leaves it to be continued
+
+	store    *store.Store
+	number   int
+	current  map[int]bool // the earlier runs whose content this one may revalidate
+	frontier *frontier.Frontier
+	gate     *fetch.Gate
+	browser  *browser  // nil without rendering
+	buffers  sync.Pool // of *bytes.Buffer, for bodies
+
+	began    time.Time
+	before   store.Run // as an interruption left it
+	rendered atomic.Int64
+
+	mu   sync.Mutex
+	info store.Run
+}
+
+// Run crawls a site into the folder that cfg.Folder names. It continues an
+// interrupted run if there is one, and otherwise starts the next. After an
+// error, ctx's included, what was fetched is kept for the next call.
+func Run(ctx context.Context, cfg Config) (*store.Run, error) {
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	r := &run{cfg: cfg, bot: bots.Lookup(cfg.Bot), fail: fail, began: time.Now()}
+	r.buffers.New = func() any { return new(bytes.Buffer) }
+	var err error
+	if r.site, err = cfg.site(); err != nil {
+		return nil, err
+	}
+	if r.scope, err = newScope(&cfg, r.site); err != nil {
+		return nil, err
+	}
+	if cfg.renders() {
+		if r.browser, err = startBrowser(ctx, &cfg); err != nil {
+			return nil, err
+		}
+		defer r.browser.close()
+	}
+	if err := r.open(); err != nil {
+		return nil, err
+	}
+
+	err = r.crawl(ctx)
+	if errors.Is(err, ErrStart) && r.info.Pages == 0 {
+		return nil, errors.Join(err, r.store.Discard(r.number))
+	}
+	if err = cmp.Or(err, r.store.Close()); err != nil {
+		return nil, err
+	}
+	return &r.info, nil
+}
+
+// crawl wires the frontier to the gate for as long as the work lasts.
+func (r *run) crawl(ctx context.Context) (err error) {
+	opts, closeFolders, err := r.cfg.gate(r.site)
+	if err != nil {
+		return err
+	}
+	defer closeFolders()
+	if opts.Memory, err = r.memory(); err != nil {
+		return err
+	}
+	r.gate = fetch.New(opts)
+	defer r.gate.Close()
+	r.scope.reaches = r.gate.Owns
+	for _, twin := range r.info.Origins[len(r.site.origins):] {
+		r.adopt(twin)
+	}
+
+	r.frontier, err = frontier.Open(r.store, r.number, frontier.Options{
+		Host: r.slots, MaxPages: r.cfg.MaxPages, Pages: r.info.Pages, ByLevel: r.cfg.MaxDepth != nil,
+		Backlog: renderBacklog + r.browser.capacity(), Commit: r.saveInfo, Failed: r.fail,
+	})
+	if err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(r.frontier.Close(), err) }()
+	defer r.browser.wait()
+	defer r.reportProgress()()
+
+	if err = r.start(ctx); err == nil {
+		err = r.work(ctx)
+	}
+	if err == nil || errors.Is(err, errTimeUp) {
+		err = r.conclude(ctx, err != nil)
+	}
+	if err != nil {
+		r.fail(err)
+		return context.Cause(ctx)
+	}
+	return nil
+}
+
+// work runs the workers until the frontier is empty or a limit is reached.
+func (r *run) work(ctx context.Context) error {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	if r.cfg.MaxTime > 0 {
+		defer time.AfterFunc(time.Until(r.began.Add(r.cfg.MaxTime)), func() { stop(errTimeUp) }).Stop()
+	}
+	defer context.AfterFunc(ctx, r.frontier.Stop)()
+
+	var workers sync.WaitGroup
+	spawn := func(n int, next func() (frontier.Task, bool), do func(context.Context, frontier.Task) error) {
+		for range n {
+			workers.Go(func() {
+				for task, ok := next(); ok; task, ok = next() {
+					if err := do(ctx, task); err != nil {
+						stop(err)
+						return
+					}
+				}
+			})
+		}
+	}
+	own := len(r.scope.origins) * (r.gate.Connections(r.site.seeds[0]) + spareWorkers)
+	spawn(min(own, maxConnections+spareWorkers)+frontier.OutsideSlots, r.frontier.NextFetch, r.fetchTask)
+	spawn(r.browser.capacity(), r.frontier.NextRender, r.renderTask)
+	workers.Wait()
+	return context.Cause(ctx)
+}
+
+func (r *run) slots(host string) (int, bool) {
+	origins := r.scope.origins
+	if i := slices.IndexFunc(origins, func(o string) bool { return urls.Host(o) == host }); i >= 0 {
+		return r.gate.Connections(origins[i]) + spareWorkers, true
+	}
+	return r.gate.Connections("http://" + host), false
+}
+
+// conclude learns the last things about the site, and marks the run finished.
+func (r *run) conclude(ctx context.Context, timeUp bool) error {
+	limit, err := r.limitReached(timeUp)
+	if err != nil {
+		return err
+	}
+	var probes []store.Probe
+	if !timeUp {
+		if probes, err = r.probe(ctx); err != nil {
+			return err
+		}
+	}
+	r.note(func(info *store.Run) {
+		info.CutShort, info.Probes, info.Finished = limit, probes, time.Now().UTC()
+	})
+	return nil
+}
+
+// limitReached names the limit that left part of the site uncrawled, if one did.
+func (r *run) limitReached(timeUp bool) (string, error) {
+	switch {
+	case timeUp:
+		return fmt.Sprintf("--max-time %v", r.cfg.MaxTime), nil
+	case r.frontier.Queued(frontier.Pages) > 0:
+		return fmt.Sprintf("--max-pages %d", r.cfg.MaxPages), nil
+	case r.cfg.MaxDepth == nil:
+		return "", nil
+	}
+	for rec, err := range r.store.Records(r.number) {
+		if err != nil {
+			return "", err
+		}
+		if rec.Cause == visit.TooDeep {
+			return fmt.Sprintf("--max-depth %d", *r.cfg.MaxDepth), nil
+		}
+	}
+	return "", nil
+}

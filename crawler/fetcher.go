@@ -1,0 +1,216 @@
+package crawler
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/tiptoe-crawler/tiptoe/frontier"
+	"github.com/tiptoe-crawler/tiptoe/render"
+	"github.com/tiptoe-crawler/tiptoe/store"
+	"github.com/tiptoe-crawler/tiptoe/web/fetch"
+	"github.com/tiptoe-crawler/tiptoe/web/page"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
+	"github.com/tiptoe-crawler/tiptoe/web/visit"
+)
+
+// A fetcher answers the requests of one rendered page. Files come from the run's
+// own records, so each is fetched once; a page's data is asked for live.
+type fetcher struct {
+	*run
+
+	lasting context.Context // the run's, for fetches that other pages will share
+	page    *store.Record
+
+	mu       sync.Mutex
+	outcomes map[string]store.Visit // of the requests that have no record of their own
+	err      error                  // what must end the run
+	closed   bool
+}
+
+func (r *run) newFetcher(ctx context.Context, rec *store.Record) *fetcher {
+	return &fetcher{run: r, lasting: ctx, page: rec, outcomes: map[string]store.Visit{}}
+}
+
+// close makes outcomes safe to read.
+func (f *fetcher) close() error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.closed = true
+	return f.err
+}
+
+// Fetch implements render.Fetcher.
+func (f *fetcher) Fetch(ctx context.Context, req render.Request, sent func()) render.Response {
+	res, err := f.fetch(ctx, req, sent)
+	if err == nil {
+		return res
+	}
+	if f.mu.Lock(); ctx.Err() == nil {
+		f.err = cmp.Or(f.err, err)
+	}
+	f.mu.Unlock()
+	return render.Response{Outcome: page.Failed, Reason: "the page did not wait for it"}
+}
+
+func (f *fetcher) fetch(ctx context.Context, req render.Request, sent func()) (render.Response, error) {
+	s := f.scope.admit(req.URL, f.scope.newFinds(f.page.URL, f.page.Discovery).resource(req.Kind), "")
+	if refused := cmp.Or(s.Settled, f.refuseMethod(req.Method)); refused != nil {
+		f.remember(req.URL, *refused)
+		res := responseOf(refused)
+		if req.Method == http.MethodPost && s.Settled == nil {
+			res.Outcome = page.Withheld // the bot would have sent it
+		}
+		return res, nil
+	}
+	if shared, err := f.isShared(req); err != nil {
+		return render.Response{}, err
+	} else if !shared {
+		return f.live(ctx, req, sent)
+	}
+
+	rec, err := f.settle(ctx, s, sent)
+	if err != nil {
+		return render.Response{}, err
+	}
+	res := responseOf(&rec.Visit)
+	res.Shared = true
+	if rec.State != visit.Fetched {
+		return res, nil
+	}
+	if res.Header, err = f.store.Header(rec.Header); err != nil {
+		return res, err
+	}
+	switch origin := req.Header.Get("Origin"); {
+	case req.Header.Get("Cookie") != "" && (rec.Status == http.StatusUnauthorized || rec.Status == http.StatusForbidden):
+		return f.live(ctx, req, sent)
+	case rec.Truncated, origin != "" && origin != urls.Origin(req.URL) && res.Header.Get("Access-Control-Allow-Origin") == "":
+		// The stored answer will not do: many servers allow CORS only when asked.
+		return f.browser.memo.get(ctx, origin+" "+req.URL, func() (render.Response, error) { return f.live(ctx, req, sent) })
+	}
+	res.Body, err = f.store.Bytes(rec.Body)
+	return res, err
+}
+
+func (f *fetcher) refuseMethod(method string) *store.Visit {
+	reason := "a " + method + " request changes things, so it is not sent"
+	switch method {
+	case http.MethodGet, http.MethodHead, http.MethodOptions:
+		return nil
+	case http.MethodPost:
+		c := f.site.credentials
+		if f.cfg.AllowPost || len(c.Cookies) == 0 && c.Header.Get("Cookie") == "" {
+			return nil
+		}
+		reason = "with your cookies a POST would act as a logged-in user; --allow-post sends it"
+	}
+	return &store.Visit{State: visit.Skipped, Cause: visit.SideEffect, Reason: reason}
+}
+
+// isShared reports whether every page would get the same answer. Data may depend
+// on the page that asks, unless it is a page of the site, asked for plainly.
+func (f *fetcher) isShared(req render.Request) (bool, error) {
+	if req.Method != http.MethodGet || req.Kind != page.Data {
+		return req.Method == http.MethodGet, nil
+	}
+	for name := range req.Header {
+		if !strings.HasPrefix(name, "Sec-") && !strings.Contains(" Accept Accept-Language Referer User-Agent Origin ", " "+name+" ") {
+			return false, nil
+		}
+	}
+	if accept := req.Header.Get("Accept"); accept != "" && accept != "*/*" && !strings.HasPrefix(accept, "text/html") {
+		return false, nil
+	}
+	rec, err := f.store.Record(f.number, req.URL)
+	return rec != nil && !rec.Provisional && rec.Roles.IsPage(), err
+}
+
+// settle returns the finished record of a URL. If nobody is fetching it, it is
+// fetched now, to the end even if this page stops waiting.
+func (f *fetcher) settle(ctx context.Context, s frontier.Sighting, sent func()) (*store.Record, error) {
+	for {
+		rec, err := f.store.Record(f.number, s.URL)
+		if err != nil || frontier.IsSettled(rec) {
+			return rec, err
+		}
+		if err := f.fetchShared(s, rec, sent); err != nil {
+			return nil, err
+		}
+		if err := f.frontier.Await(ctx, s.URL); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (f *fetcher) fetchShared(s frontier.Sighting, rec *store.Record, sent func()) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.closed {
+		return errors.New("the render has ended")
+	}
+	task, claimed, err := f.frontier.Claim(s.URL)
+	if !claimed {
+		return err
+	}
+	at := s.Discovery
+	if rec != nil {
+		at.Roles |= rec.Roles
+	}
+	f.browser.fetches.Go(func() {
+		c := f.newChain(task, false)
+		c.sent, c.done.Found = sent, []frontier.Sighting{s}
+		if err := c.follow(f.lasting, at); err == nil {
+			f.frontier.Finish(task, c.done)
+		} else if f.lasting.Err() == nil {
+			f.fail(err)
+		}
+	})
+	return nil
+}
+
+// live passes a request on as the browser made it.
+func (f *fetcher) live(ctx context.Context, req render.Request, sent func()) (render.Response, error) {
+	got, err := f.gate.Do(ctx, fetch.Request{
+		Method: req.Method, URL: req.URL, Header: req.Header, Body: req.Body, Live: true, Sent: sent,
+	})
+	if err != nil {
+		return render.Response{}, err
+	}
+	v := outcome(got)
+	if req.Method != http.MethodOptions || got.State != visit.Fetched {
+		f.remember(req.URL, v)
+	}
+	res := responseOf(&v)
+	res.Header, res.Body = got.Header, got.Body
+	if got.Size > fetch.MaxBody {
+		return render.Response{Outcome: page.Withheld, Reason: "it is larger than the 16 MB that tiptoe reads"}, nil
+	}
+	return res, nil
+}
+
+func (f *fetcher) remember(url string, v store.Visit) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if _, known := f.outcomes[url]; !f.closed && (!known || v.State == visit.Fetched) {
+		f.outcomes[url] = v
+	}
+}
+
+// responseOf keeps apart what the bot would not get and what only tiptoe did not ask for.
+func responseOf(v *store.Visit) render.Response {
+	res := render.Response{Outcome: page.Withheld, Reason: v.Reason, Status: v.Status}
+	switch {
+	case v.State == visit.Fetched:
+		res.Outcome = page.Loaded
+	case v.State == visit.Blocked:
+		res.Outcome = page.Blocked
+	case v.State == visit.Failed, v.Cause == visit.RobotsUnreachable:
+		res.Outcome = page.Failed
+	case v.Cause == visit.SideEffect:
+		res.Outcome = page.NotSent
+	}
+	return res
+}

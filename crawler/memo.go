@@ -1,0 +1,60 @@
+package crawler
+
+import (
+	"context"
+	"sync"
+
+	"github.com/tiptoe-crawler/tiptoe/render"
+)
+
+const memoBytes = 64 << 20
+
+// A memo holds, for a run's renders, the few files that the store cannot give.
+// It starts afresh when it is full.
+type memo struct {
+	mu      sync.Mutex
+	entries map[string]*memoEntry
+	size    int
+}
+
+type memoEntry struct {
+	turn chan struct{} // held to read or fill res
+	res  *render.Response
+}
+
+// get calls load unless it has succeeded for key before. Callers of one key take turns.
+func (m *memo) get(ctx context.Context, key string, load func() (render.Response, error)) (render.Response, error) {
+	e := m.entry(key)
+	select {
+	case e.turn <- struct{}{}:
+		defer func() { <-e.turn }()
+	case <-ctx.Done():
+		return render.Response{}, context.Cause(ctx)
+	}
+	if e.res == nil {
+		res, err := load()
+		if err != nil {
+			return res, err
+		}
+		res.Header.Del("Set-Cookie") // no page gets another's
+		e.res = &res
+		m.mu.Lock()
+		m.size += len(key) + len(res.Body)
+		m.mu.Unlock()
+	}
+	res := *e.res
+	res.Header = res.Header.Clone()
+	return res, nil
+}
+
+func (m *memo) entry(key string) *memoEntry {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.entries == nil || m.size > memoBytes {
+		m.entries, m.size = map[string]*memoEntry{}, 0
+	}
+	if m.entries[key] == nil {
+		m.entries[key] = &memoEntry{turn: make(chan struct{}, 1)}
+	}
+	return m.entries[key]
+}

@@ -1,0 +1,124 @@
+package crawler
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/tiptoe-crawler/tiptoe/internal/version"
+	"github.com/tiptoe-crawler/tiptoe/store"
+	"github.com/tiptoe-crawler/tiptoe/web/fetch"
+	"github.com/tiptoe-crawler/tiptoe/web/page"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
+	"github.com/tiptoe-crawler/tiptoe/web/visit"
+)
+
+const (
+	missingPath = "/tiptoe-probe-no-such-page-6f1d0c"
+	// twinTime bounds the wait for a twin, whose port may swallow packets.
+	twinTime = 10 * time.Second
+)
+
+// probe asks what no link would: how the site answers for a path that cannot
+// exist, on its twins, and under tiptoe's own User-Agent.
+func (r *run) probe(ctx context.Context) ([]store.Probe, error) {
+	chain, err := r.store.Chain(r.number, r.site.seeds[0])
+	if err != nil {
+		return nil, err
+	}
+	start := chain[len(chain)-1]
+	if start.State != visit.Fetched {
+		return nil, nil
+	}
+	var probes []store.Probe
+	add := func(ctx context.Context, kind store.ProbeKind, url string, header http.Header) {
+		hops, hopErr := r.probeHops(ctx, url, header)
+		probes, err = append(probes, store.Probe{Kind: kind, Hops: hops}), errors.Join(err, hopErr)
+	}
+	if r.cfg.BotAgent {
+		add(ctx, store.ProbeAgent, start.URL, http.Header{"User-Agent": {r.bot.BrowserAgent(version.Number)}})
+	}
+	if len(r.site.list) > 0 {
+		return probes, err
+	}
+	origin := urls.Origin(start.URL)
+	add(ctx, store.ProbeMissing, origin+missingPath, nil)
+	if err != nil || urls.IsLocal(origin) || r.site.from != "" || r.cfg.Handler != nil {
+		return probes, err
+	}
+	path, err := r.innerPath(origin)
+	for _, twin := range urls.Twins(origin) {
+		if r.scope.owns(twin) || !r.cfg.NoThirdParty {
+			limited, cancel := context.WithTimeoutCause(ctx, twinTime, errTimeUp)
+			add(limited, store.ProbeTwin, twin+path, nil)
+			cancel()
+		}
+	}
+	return probes, err
+}
+
+// innerPath is the path of a page other than the home page, if there is one,
+// which shows whether a twin's redirect keeps paths.
+func (r *run) innerPath(origin string) (string, error) {
+	for rec, err := range r.store.Records(r.number) {
+		if err != nil {
+			return "", err
+		}
+		if path := urls.PathQuery(rec.URL); rec.URL == origin+path && path != "/" && rec.Roles.IsPage() && rec.Status == http.StatusOK {
+			return path, nil
+		}
+	}
+	return "/", nil
+}
+
+// probeHops follows redirects within the site and its twins. Without a header of
+// its own it asks for nothing that the run has an answer for.
+func (r *run) probeHops(ctx context.Context, url string, header http.Header) ([]store.Hop, error) {
+	var hops []store.Hop
+	for origin := urls.Origin(url); url != "" && len(hops) <= visit.MaxRedirects; url = hops[len(hops)-1].RedirectTo {
+		at := store.Discovery{Roles: store.Resource}
+		if s := r.scope.admit(url, at, ""); s.Settled != nil {
+			return append(hops, hopOf(url, s.Settled, nil)), nil
+		}
+		if to := urls.Origin(url); to != origin && !r.scope.owns(to) && !urls.AreTwins(origin, to) {
+			return append(hops, store.Hop{URL: url, State: visit.Skipped, Reason: "on another site"}), nil
+		}
+		hop, err := r.probeHop(ctx, url, header)
+		if errors.Is(err, errTimeUp) {
+			return append(hops, store.Hop{URL: url, State: visit.Failed, Reason: "no answer in time"}), nil
+		} else if err != nil {
+			return nil, err
+		}
+		hops = append(hops, hop)
+	}
+	return hops, nil
+}
+
+func (r *run) probeHop(ctx context.Context, url string, header http.Header) (store.Hop, error) {
+	rec, err := r.store.Record(r.number, url)
+	if err != nil {
+		return store.Hop{}, err
+	}
+	if header == nil && rec != nil && rec.State == visit.Fetched {
+		facts, err := r.store.Facts(rec.Facts)
+		return hopOf(url, &rec.Visit, facts), err
+	}
+	res, err := r.gate.Do(ctx, fetch.Request{URL: url, Header: header, Once: true})
+	if err != nil {
+		return store.Hop{}, err
+	}
+	v := outcome(res)
+	if res.State != visit.Fetched || !page.IsHTML(res.Header, res.Body) {
+		return hopOf(url, &v, nil), nil
+	}
+	return hopOf(url, &v, page.Read(page.Input{URL: url, Header: res.Header, Body: res.Body})), nil
+}
+
+func hopOf(url string, v *store.Visit, facts *page.Facts) store.Hop {
+	hop := store.Hop{URL: url, State: v.State, Reason: v.Reason, Status: v.Status, RedirectTo: v.RedirectTo, Challenge: v.Challenge}
+	if facts != nil {
+		hop.Title, hop.Words, hop.TextHash, hop.SimHash = facts.Title, facts.Words, facts.TextHash, facts.SimHash
+	}
+	return hop
+}

@@ -1,0 +1,50 @@
+package crawler
+
+import (
+	"time"
+
+	"github.com/tiptoe-crawler/tiptoe/frontier"
+	"github.com/tiptoe-crawler/tiptoe/web/visit"
+)
+
+// Progress is how far a run has got.
+type Progress struct {
+	Pages    int // requested and stored
+	Queued   int // URLs of any kind still to fetch
+	Rendered int // since this process began
+	ToRender int
+	Load     visit.Load
+	Elapsed  time.Duration // since this process began
+}
+
+// reportProgress calls Config.Progress until the returned function is called.
+func (r *run) reportProgress() (stop func()) {
+	if r.cfg.Progress == nil {
+		return func() {}
+	}
+	done := make(chan struct{})
+	go func() {
+		for tick := time.Tick(100 * time.Millisecond); ; {
+			select {
+			case <-tick:
+				r.cfg.Progress(r.progress())
+			case <-done:
+				return
+			}
+		}
+	}()
+	return func() { done <- struct{}{} }
+}
+
+func (r *run) progress() Progress {
+	f := r.frontier
+	p := Progress{
+		Queued:   f.Queued(frontier.Sitemaps) + f.Queued(frontier.Resources) + f.Queued(frontier.Pages),
+		Rendered: int(r.rendered.Load()), ToRender: f.Queued(frontier.Renders),
+		Load: r.gate.Load(), Elapsed: time.Since(r.began),
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	p.Pages = r.info.Pages
+	return p
+}

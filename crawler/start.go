@@ -1,0 +1,171 @@
+package crawler
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/tiptoe-crawler/tiptoe/frontier"
+	"github.com/tiptoe-crawler/tiptoe/store"
+	"github.com/tiptoe-crawler/tiptoe/web/page"
+	"github.com/tiptoe-crawler/tiptoe/web/robots"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
+	"github.com/tiptoe-crawler/tiptoe/web/visit"
+)
+
+// ErrStart means that a start URL leads to nothing that could be crawled.
+var ErrStart = errors.New("cannot crawl")
+
+// addBatch bounds the transactions that queue a long list.
+const addBatch = 20_000
+
+// start visits the seeds one by one, since where they lead decides the scope of
+// all else, and then queues the other places to start from.
+func (r *run) start(ctx context.Context) error {
+	for _, seed := range r.site.seeds {
+		if err := r.visitSeed(ctx, seed); err != nil {
+			return err
+		}
+	}
+	found := r.scope.newFinds("", store.Discovery{})
+	for _, u := range r.site.list {
+		found.add(u, store.Discovery{Roles: store.Seed}, "")
+	}
+	if len(r.site.list) == 0 {
+		if err := r.findSitemaps(ctx, found); err != nil {
+			return err
+		}
+	}
+	for _, raw := range r.cfg.Extra {
+		if u, err := urls.Parse(raw); err == nil && r.scope.owns(u) {
+			found.add(u, store.Discovery{Roles: store.Linked, Depth: r.scope.unlinkedDepth()}, "")
+		}
+	}
+	for batch := range slices.Chunk(found.all, addBatch) {
+		if err := r.frontier.Add(ctx, batch); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) visitSeed(ctx context.Context, seed string) error {
+	task, claimed, err := r.frontier.Claim(seed)
+	if err != nil {
+		return err
+	}
+	at := store.Discovery{Roles: store.Seed}
+	sighting := frontier.Sighting{URL: seed, Discovery: at, Lane: frontier.Pages}
+	if !claimed {
+		return r.frontier.Add(ctx, []frontier.Sighting{sighting})
+	}
+	task.Lane = frontier.Pages
+	c := r.newChain(task, true)
+	c.done.Found = append(c.done.Found, sighting)
+	if err := c.follow(ctx, at); err != nil {
+		return err
+	}
+	if len(r.site.list) == 0 { // in a list, a URL that fails is just a result
+		if err := r.checkStart(seed, c); err != nil {
+			return fmt.Errorf("%w %s: %w", ErrStart, seed, err)
+		}
+	}
+	r.frontier.Finish(task, c.done)
+	return r.frontier.Await(ctx, seed)
+}
+
+// checkStart tells a site that cannot be crawled from one with a fault to report.
+func (r *run) checkStart(seed string, c *chain) error {
+	const getIn = "give --auth USER:PASS, --header or --cookies"
+	last, loggedIn := c.last, !r.site.credentials.IsZero()
+	switch {
+	case last.State == visit.Failed, last.Cause == visit.PrivateAddress, last.Cause == visit.ThirdParty:
+		return errors.New(last.Reason)
+	case last.Status == http.StatusUnauthorized && loggedIn:
+		return errors.New("the login is refused (401); check the credentials")
+	case last.Status == http.StatusUnauthorized:
+		return errors.New("it asks for a login (401); " + getIn)
+	case last.Status == http.StatusProxyAuthRequired:
+		return errors.New("the proxy asks for a login (407); write it into HTTP_PROXY")
+	case last.RedirectTo != "" && !r.scope.owns(last.RedirectTo):
+		target, _, _ := strings.Cut(last.RedirectTo, "?")
+		return fmt.Errorf("it redirects to another site, %s; crawl that instead, or if it is a login page, %s", target, getIn)
+	case last.url == seed || last.facts == nil || !last.facts.HasPassword || !looksLikeLogin(last.url):
+		return nil
+	case loggedIn:
+		return fmt.Errorf("the login is refused: it still leads to the login page %s; check the credentials", last.url)
+	}
+	r.note(func(info *store.Run) { info.LoginWall = last.url })
+	return nil
+}
+
+// looksLikeLogin tells a login page from a home page that has a login form.
+func looksLikeLogin(url string) bool {
+	path := strings.ToLower(urls.Path(url))
+	return slices.ContainsFunc([]string{"login", "log-in", "log_in", "logon", "signin", "sign-in", "sign_in", "auth", "password", "session", "sso"},
+		func(word string) bool { return strings.Contains(path, word) })
+}
+
+// learnFromSeed takes in one answer on the way from a seed to the start page.
+func (r *run) learnFromSeed(a *answer) {
+	if target := urls.Origin(a.RedirectTo); target != "" && !r.scope.owns(target) && isTwin(urls.Origin(a.url), target) && r.scope.owns(a.url) {
+		r.adopt(target)
+		r.note(func(info *store.Run) { info.Origins = append(info.Origins, target) })
+	}
+	r.note(func(info *store.Run) {
+		if !a.certExpires.IsZero() && r.site.from == "" {
+			info.CertExpires = a.certExpires
+		}
+		for _, tag := range a.RobotsTags {
+			if r.cfg.SetAside && page.ReadDirectives(r.bot.Tokens, nil, []string{tag}).Noindex && !slices.Contains(info.SetAside, tag) {
+				info.SetAside = append(info.SetAside, tag)
+			}
+		}
+	})
+}
+
+// isTwin also takes a development server's move to https on another port.
+func isTwin(from, to string) bool {
+	return urls.AreTwins(from, to) || urls.Host(from) == urls.Host(to) && strings.HasPrefix(from, "http:") && strings.HasPrefix(to, "https:")
+}
+
+// adopt makes twin one of the site's origins. No worker may be running.
+func (r *run) adopt(twin string) {
+	if i := slices.IndexFunc(r.scope.origins, func(own string) bool { return isTwin(own, twin) }); i >= 0 {
+		r.gate.Adopt(twin, r.scope.origins[i])
+		r.scope.widen(twin)
+	}
+}
+
+// findSitemaps looks at the origins where the seeds ended up, and not at those
+// that only redirect there.
+func (r *run) findSitemaps(ctx context.Context, found *finds) error {
+	for _, u := range r.site.sitemaps {
+		found.add(u, store.Discovery{Roles: store.Sitemap}, "")
+	}
+	for _, seed := range r.site.seeds {
+		chain, err := r.store.Chain(r.number, seed)
+		if err != nil {
+			return err
+		}
+		if end := chain[len(chain)-1].URL; r.scope.owns(end) {
+			seed = end
+		}
+		file, err := r.gate.Robots(ctx, seed)
+		if err != nil {
+			return err
+		}
+		found.via = file.URL()
+		for _, ref := range robots.Parse(file.Body).Sitemaps() {
+			if u, ok := urls.Resolve(file.URL(), ref); ok {
+				found.add(u, store.Discovery{Roles: store.Sitemap}, "")
+			}
+		}
+		found.via = ""
+		found.add(file.Origin+"/sitemap.xml", store.Discovery{Roles: store.Guess}, "")
+	}
+	return nil
+}

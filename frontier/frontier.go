@@ -1,0 +1,219 @@
+// Package frontier knows which URLs a run has met, and which comes next.
+//
+// The queues are on disk. A URL leaves its queue in the transaction that stores
+// its result and the URLs found on it. Until then it is leased, and leases live
+// in memory alone: a crash repeats a few fetches and loses none.
+package frontier
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/tiptoe-crawler/tiptoe/store"
+)
+
+// Lane is a kind of work. A host's lanes are served in this order.
+type Lane uint8
+
+// The lanes. Their numbers are stored.
+const (
+	Sitemaps  Lane = iota + 1 // pages wait for them, since they decide the pages' order
+	Resources                 // and all else that leads to no more pages
+	Pages
+	Renders // of fetched pages; one queue for all hosts
+	laneCount
+)
+
+// OutsideSlots is how many tasks for other sites' hosts are under way at most.
+const OutsideSlots = 32
+
+var errStopped = errors.New("the frontier has stopped")
+
+// Options configures a Frontier.
+type Options struct {
+	// Host says how many tasks of a host may be under way, and whether it is
+	// the site's own. The site's hosts are served first.
+	Host func(name string) (slots int, own bool)
+	// MaxPages ends the Pages lane once that many are counted, unless it is 0.
+	MaxPages int
+	Pages    int // counted before a restart
+	// ByLevel finishes each depth before the next, so that depths are exact.
+	ByLevel bool
+	// Backlog is how many pages may wait for rendering before fetching does.
+	Backlog int
+
+	// Commit runs in every transaction, with the pages counted so far.
+	Commit func(tx *store.Tx, pages int) error
+	// Failed is told of a commit that failed. The frontier has then stopped.
+	Failed func(error)
+}
+
+// Task is a leased URL. Its holder must Finish it, or else end the run.
+type Task struct {
+	URL  string
+	Lane Lane // 0 for a claimed URL that was not queued
+	host *host
+}
+
+// Result is what a task learned of one leased URL.
+type Result struct {
+	URL    string
+	Update func(*store.Record)
+	Render bool // queue it for rendering
+}
+
+// Done is all that came of a task. It commits whole or not at all.
+type Done struct {
+	Results []Result // for the task's URL, and any that its holder has claimed
+	Found   []Sighting
+	Pages   int // how many count towards MaxPages
+}
+
+// Frontier hands out the work of one run. It is safe for concurrent use.
+type Frontier struct {
+	store  *store.Store
+	run    int
+	opts   Options
+	writer *store.Writer
+	batch  batch // only the writer's goroutine touches it
+
+	mu      sync.Mutex
+	wake    sync.Cond
+	leases  map[string]chan struct{} // closed on release; nil until somebody waits
+	queues  queues
+	pages   int // counted, or handed out and yet to be
+	stopped bool
+}
+
+// Open reads the queues of a run, which must exist.
+func Open(s *store.Store, run int, opts Options) (*Frontier, error) {
+	f := &Frontier{
+		store: s, run: run, opts: opts, pages: opts.Pages,
+		leases: map[string]chan struct{}{},
+		queues: newQueues(opts.Host),
+		batch:  batch{pages: opts.Pages, changes: map[key]string{}},
+	}
+	f.wake.L = &f.mu
+	if err := s.ViewQueues(run, f.queues.load); err != nil {
+		return nil, err
+	}
+	f.writer = s.NewWriter(run, store.Hooks{Before: f.beforeCommit, After: f.afterCommit})
+	return f, nil
+}
+
+// Close commits what is left. No other call may be under way.
+func (f *Frontier) Close() error {
+	f.Save(func(*store.Tx) error { return nil }) // gives Options.Commit the last word
+	return f.writer.Close()
+}
+
+// Stop makes every call that waits, or would wait, return at once.
+func (f *Frontier) Stop() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.stop()
+}
+
+func (f *Frontier) stop() {
+	f.stopped = true
+	for url := range f.leases {
+		f.release(url)
+	}
+	f.wake.Broadcast()
+}
+
+// Queued is how many URLs wait in a lane or are under way.
+func (f *Frontier) Queued(lane Lane) int {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.queues.length[lane]
+}
+
+// Save makes a change in the next commit.
+func (f *Frontier) Save(apply func(*store.Tx) error) { f.writer.Submit(store.Change{Apply: apply}) }
+
+// Add commits sightings that no task made. One goroutine at a time may call it.
+func (f *Frontier) Add(ctx context.Context, found []Sighting) error {
+	f.mu.Lock()
+	f.leases[""] = nil
+	f.mu.Unlock()
+	f.Finish(Task{}, Done{Found: found})
+	return f.Await(ctx, "")
+}
+
+// Claim leases a URL out of turn, unless it is leased or settled already.
+func (f *Frontier) Claim(url string) (Task, bool, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.stopped {
+		return Task{}, false, errStopped
+	}
+	if _, leased := f.leases[url]; leased {
+		return Task{}, false, nil
+	}
+	rec, err := f.store.Record(f.run, url)
+	if err != nil || IsSettled(rec) {
+		return Task{}, false, err
+	}
+	f.leases[url] = nil
+	task := Task{URL: url}
+	if rec != nil {
+		task.Lane = Lane(rec.Ticket.Lane)
+	}
+	return task, true, nil
+}
+
+// Await returns once what the holder of url's lease has learned is committed.
+func (f *Frontier) Await(ctx context.Context, url string) error {
+	f.mu.Lock()
+	released, leased := f.leases[url]
+	if leased && released == nil {
+		released = make(chan struct{})
+		f.leases[url] = released
+	}
+	stopped := f.stopped
+	f.mu.Unlock()
+	if leased && !stopped {
+		f.writer.Hurry()
+		select {
+		case <-released:
+		case <-ctx.Done():
+		}
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if ctx.Err() == nil && f.stopped {
+		return errStopped
+	}
+	return context.Cause(ctx)
+}
+
+// Finish frees the task's slot at once, and its URLs when done is committed.
+func (f *Frontier) Finish(task Task, done Done) {
+	f.mu.Lock()
+	f.pages += done.Pages
+	if task.host != nil {
+		f.queues.end(task)
+		if task.Lane == Pages {
+			f.pages-- // handing it out counted it
+		}
+	}
+	awaited := f.leases[task.URL] != nil
+	f.mu.Unlock()
+
+	f.writer.Submit(store.Change{
+		Weight: len(done.Found) + len(done.Results),
+		Apply:  func(tx *store.Tx) error { return f.apply(tx, task, done) },
+	})
+	if awaited {
+		f.writer.Hurry()
+	}
+}
+
+func (f *Frontier) release(url string) {
+	if released := f.leases[url]; released != nil {
+		close(released)
+	}
+	delete(f.leases, url)
+}
