@@ -1,5 +1,7 @@
 package page
 
+import "slices"
+
 // traits are what the reader needs to know of an element by its name.
 type traits uint8
 
@@ -76,8 +78,8 @@ func (s scopes) enter(name string) (scope, bool) {
 
 // leave closes the innermost scope of that name, and all inside it.
 func (s scopes) leave(name string) scopes {
-	for i := len(s) - 1; i >= 0; i-- {
-		if s[i].name == name {
+	for i, open := range slices.Backward(s) {
+		if open.name == name {
 			return s[:i]
 		}
 	}

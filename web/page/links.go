@@ -161,7 +161,7 @@ func (c *collector) attachFragments() {
 		for i, fragment := range t.fragments {
 			t.fragments[i] = strings.Clone(fragment)
 		}
-		c.facts.Links[t.index].Fragments = slices.Clone(t.fragments)
+		c.facts.Links[t.index].Fragments = t.fragments
 	}
 }
 

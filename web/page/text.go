@@ -14,7 +14,7 @@ type textBuffer []byte
 
 func (t *textBuffer) space() {
 	if b := *t; len(b) > 0 && b[len(b)-1] != ' ' {
-		*t = append(b, ' ')
+		*t = append(*t, ' ')
 	}
 }
 

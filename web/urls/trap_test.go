@@ -7,9 +7,9 @@ import (
 )
 
 func TestTrap(t *testing.T) {
-	var pages string
+	var pages strings.Builder
 	for i := range MaxSameName + 1 {
-		pages += "&page=" + strconv.Itoa(i)
+		pages.WriteString("&page=" + strconv.Itoa(i))
 	}
 	for path, want := range map[string]string{
 		"/api/java.sql/java/sql/class-use/Array.html": "",
@@ -23,7 +23,7 @@ func TestTrap(t *testing.T) {
 		strings.Repeat("/a", MaxSegments+1):           "segments",
 		"/" + strings.Repeat("x", MaxLength):          "longer",
 		"/?s=1&s=1&s=1":                               `parameter "s"`,
-		"/?" + pages:                                  `parameter "page"`,
+		"/?" + pages.String():                         `parameter "page"`,
 	} {
 		if got := Trap("https://example.com" + path); !strings.Contains(got, want) || (got == "") != (want == "") {
 			t.Errorf("Trap(%.60q) = %q, want %q", path, got, want)

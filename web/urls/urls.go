@@ -84,6 +84,9 @@ var (
 
 // resolveAny is the complete algorithm, and the reference for resolvePlain.
 func resolveAny(base, ref string) (string, error) {
+	if hasOtherScheme(ref) {
+		return "", errScheme
+	}
 	u, err := whatwg.ParseRef(base, ref)
 	switch {
 	case err != nil && isHTTP(strings.ToLower(strings.TrimSpace(ref))):
@@ -100,6 +103,24 @@ func resolveAny(base, ref string) (string, error) {
 		return path + "?" + query, nil
 	}
 	return path, nil
+}
+
+// hasOtherScheme spares the parser URLs that would be refused anyway, and on
+// whose long host names it takes quadratic time.
+func hasOtherScheme(ref string) bool {
+	var scheme []byte
+	for _, c := range []byte(ref) {
+		switch lower := c | 0x20; {
+		case c == ':':
+			return len(scheme) > 0 && string(scheme) != "http" && string(scheme) != "https"
+		case 'a' <= lower && lower <= 'z', len(scheme) > 0 && strings.IndexByte("0123456789+-.", c) >= 0:
+			scheme = append(scheme, lower)
+		case c == '\t' || c == '\n' || c == '\r', c <= ' ' && len(scheme) == 0:
+		default:
+			return false
+		}
+	}
+	return false
 }
 
 func isHTTP(s string) bool {
