@@ -52,6 +52,9 @@ func zoneOf(ip netip.Addr) zone {
 	return public
 }
 
+// IsPublic reports whether ip is neither private, loopback nor link-local.
+func IsPublic(ip netip.Addr) bool { return zoneOf(ip.Unmap()) == public }
+
 // A guard applies the address rule. It dials the very addresses that it checked.
 type guard struct {
 	Network
