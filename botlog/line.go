@@ -1,0 +1,157 @@
+package botlog
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+	"time"
+)
+
+// An entry is one line of a log. Its fields point into the line.
+type entry struct {
+	peer      []byte // who connected: an address, or a list that ends with it
+	forwarded []byte // X-Forwarded-For
+	host      []byte
+	method    []byte
+	target    []byte
+	agent     []byte
+	status    int
+	time      time.Time
+}
+
+// A parser reads lines of any of the formats. It keeps the last time that it
+// read, as a busy log has many lines a second.
+type parser struct {
+	stamp []byte
+	time  time.Time
+}
+
+func (p *parser) parse(line []byte, e *entry) bool {
+	*e = entry{}
+	if line[0] == '{' {
+		return p.parseJSON(line, e)
+	}
+	return p.parseCommon(line, e)
+}
+
+// parseCommon reads the common format and those that extend it:
+//
+//	[HOST] ADDRESS IDENT USER [TIME] "REQUEST" STATUS SIZE ["REFERER" "AGENT" ["FORWARDED"]]
+func (p *parser) parseCommon(line []byte, e *entry) bool {
+	head, rest, found := bytes.Cut(line, []byte(`] "`))
+	open := bytes.LastIndexByte(head, '[')
+	if !found || open < 0 || !p.setTime(e, head[open+1:]) {
+		return false
+	}
+	e.setClient(head[:open])
+	request, rest, found := cutString(rest)
+	if !found || len(rest) < 4 || len(rest) > 4 && rest[4] != ' ' || !e.setStatus(rest[1:4]) {
+		return false
+	}
+	e.setRequest(request)
+	var referer []byte
+	for _, field := range [...]*[]byte{&referer, &e.agent, &e.forwarded} {
+		if _, rest, found = bytes.Cut(rest, []byte(`"`)); !found {
+			break
+		}
+		if *field, rest, found = cutString(rest); !found {
+			return false // cut off, as by a full disk
+		}
+	}
+	return true
+}
+
+// setClient reads what comes before the time. Syslog and container runtimes put
+// words of their own first, so it looks for the first address.
+func (e *entry) setClient(head []byte) {
+	var before []byte
+	for rest := head; len(rest) > 0; {
+		word, after, _ := bytes.Cut(rest, []byte(" "))
+		if isAddress(word) {
+			end := len(word)
+			for end > 0 && rest[end-1] == ',' && end < len(rest) { // a list, from X-Forwarded-For
+				next, _, _ := bytes.Cut(rest[end+1:], []byte(" "))
+				end += 1 + len(next)
+			}
+			// Apache's vhost_combined names a server without a name by its address.
+			if next, _, _ := bytes.Cut(after, []byte(" ")); end > len(word) || !isAddress(next) {
+				e.host, e.peer = before, rest[:end]
+				return
+			}
+		}
+		before, rest = word, after
+	}
+}
+
+func isAddress(word []byte) bool {
+	if len(word) < len("::1") {
+		return false
+	}
+	_, ok := ParseAddr(string(bytes.TrimSuffix(word, []byte(","))))
+	return ok
+}
+
+// setRequest reads "GET /path HTTP/1.1". Servers also log what is no request at
+// all, such as a TLS handshake, and that has no target.
+func (e *entry) setRequest(request []byte) {
+	e.method, e.target, _ = bytes.Cut(request, []byte(" "))
+	if i := bytes.LastIndexByte(e.target, ' '); i >= 0 && bytes.HasPrefix(e.target[i:], []byte(" HTTP/")) {
+		e.target = e.target[:i]
+	}
+}
+
+func (e *entry) setStatus(text []byte) bool {
+	status, err := strconv.Atoi(string(text))
+	e.status = status
+	return err == nil && status >= 0 && status < 1000
+}
+
+// cutString splits text at the first quote that no backslash escapes.
+func cutString(text []byte) (inside, after []byte, found bool) {
+	for from := 0; ; {
+		i := bytes.IndexByte(text[from:], '"')
+		if i < 0 {
+			return nil, nil, false
+		}
+		end := from + i
+		start := end
+		for start > from && text[start-1] == '\\' {
+			start--
+		}
+		if (end-start)%2 == 0 {
+			return text[:end], text[end+1:], true
+		}
+		from = end + 1
+	}
+}
+
+func (p *parser) setTime(e *entry, stamp []byte) bool {
+	if !bytes.Equal(stamp, p.stamp) {
+		p.stamp, p.time = append(p.stamp[:0], stamp...), parseTime(string(stamp))
+	}
+	e.time = p.time
+	return e.time.Year() >= 1990 && e.time.Year() < 2200
+}
+
+// parseTime returns the zero time for what it cannot read.
+func parseTime(stamp string) (t time.Time) {
+	switch {
+	case len(stamp) < 10:
+	case stamp[2] == '/':
+		t, _ = time.Parse("02/Jan/2006:15:04:05 -0700", stamp)
+	case stamp[4] == '-':
+		var err error
+		if t, err = time.Parse(time.RFC3339, stamp); err != nil {
+			t, _ = time.Parse("2006-01-02T15:04:05Z0700", stamp) // Caddy's "iso8601"
+		}
+	default:
+		seconds, _ := strconv.ParseFloat(stamp, 64)
+		for seconds > 1e11 && seconds < 1e20 { // in thousandths, or finer
+			seconds /= 1000
+		}
+		if seconds > 0 && seconds <= 1e11 {
+			t = time.UnixMilli(int64(math.Round(seconds * 1000))).UTC()
+		}
+	}
+	return t
+}
