@@ -24,8 +24,8 @@ import (
 // every other field is the polite one.
 type Config struct {
 	Targets []string // URLs, bare host names, or one build folder
-	// List, in place of Targets, is checked with its redirects and resources,
-	// but no link is followed.
+	// List is checked with its redirects and resources, but no link is followed.
+	// Targets are then not fetched: they only name the site.
 	List     []string
 	Extra    []string // pages to fetch even if nothing links to them
 	Sitemaps []string // besides those of robots.txt and /sitemap.xml

@@ -90,14 +90,12 @@ func (s *site) readTargets(targets, list []string) error {
 	switch {
 	case len(targets) == 0 && len(list) == 0:
 		return errors.New("name what to crawl: a URL, a host name or a build folder")
-	case len(targets) > 0 && len(list) > 0:
-		return errors.New("give targets or a list, not both")
 	case len(targets) == 1 && isFolder(targets[0]):
 		s.folder = filepath.Clean(targets[0])
 		targets = []string{"http://" + slug(folderName(s.folder), "") + ".localhost/"}
 	}
 	known := map[string]bool{}
-	for _, raw := range slices.Concat(targets, list) {
+	for i, raw := range slices.Concat(targets, list) {
 		if len(targets) > 1 && isFolder(raw) {
 			return fmt.Errorf("%s is a folder, which must be the only target; to crawl it under a URL, use --from", raw)
 		}
@@ -105,13 +103,12 @@ func (s *site) readTargets(targets, list []string) error {
 		if err != nil {
 			return err
 		}
-		if !known[u] {
-			s.seeds = append(s.seeds, u)
+		if !known[u] && (len(list) == 0 || i >= len(targets)) {
+			s.seeds, known[u] = append(s.seeds, u), true
 		}
 		if !known[urls.Origin(u)] {
-			s.origins = append(s.origins, urls.Origin(u))
+			s.origins, known[urls.Origin(u)] = append(s.origins, urls.Origin(u)), true
 		}
-		known[u], known[urls.Origin(u)] = true, true
 	}
 	if len(list) > 0 {
 		s.list, s.seeds = s.seeds, s.seeds[:1]

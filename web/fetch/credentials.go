@@ -14,8 +14,6 @@ import (
 	"time"
 
 	"golang.org/x/net/publicsuffix"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/tiptoe-crawler/tiptoe/web/urls"
 )
@@ -91,7 +89,7 @@ func ReadCookies(r io.Reader) ([]*http.Cookie, error) {
 		"domain, subdomains, path, secure, expiry, name, value"
 	var cookies []*http.Cookie
 	expired := 0
-	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	lines := bufio.NewScanner(r)
 	for n := 1; lines.Scan(); n++ {
 		line := strings.TrimPrefix(strings.TrimLeft(lines.Text(), " \t"), "#HttpOnly_")
 		if line == "" || line[0] == '#' {

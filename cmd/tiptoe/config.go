@@ -1,0 +1,133 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"reflect"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
+	"github.com/spf13/pflag"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// structured holds the keys of the config file that are no flags.
+type structured struct {
+	Targets []string          `yaml:"targets"`
+	Origins map[string]string `yaml:"origins"`
+}
+
+// key returns where a key's value goes, or nil if there is no such key.
+func (s *structured) key(name string) any {
+	for field, value := range reflect.ValueOf(s).Elem().Fields() {
+		if field.Tag.Get("yaml") == name {
+			return value.Addr().Interface()
+		}
+	}
+	return nil
+}
+
+// loadConfig applies --config beneath the command's flags. Keys for other
+// commands' flags are checked and have no effect, so one file serves them all.
+func (a *app) loadConfig(taken *pflag.FlagSet) error {
+	if a.config == "" {
+		return nil
+	}
+	text, err := readText(a.config)
+	if err != nil {
+		return fmt.Errorf("--config: %w", err)
+	}
+	file, err := parser.ParseBytes([]byte(strings.ReplaceAll(text, "\r\n", "\n")), 0)
+	if err != nil {
+		return yamlError(a.config, 0, err)
+	}
+	for _, doc := range file.Docs {
+		mapping, ok := doc.Body.(*ast.MappingNode)
+		if !ok && doc.Body != nil {
+			return yamlError(a.config, doc.Body.GetToken().Position.Line, errors.New("expected settings such as `render: true`"))
+		} else if !ok {
+			continue
+		}
+		for _, entry := range mapping.Values {
+			if err := a.setKey(taken, entry.Key.GetToken().Value, entry.Value); err != nil {
+				return yamlError(a.config, entry.Key.GetToken().Position.Line, err)
+			}
+		}
+	}
+	return nil
+}
+
+func (a *app) setKey(taken *pflag.FlagSet, key string, node ast.Node) error {
+	name := strings.ReplaceAll(strings.ToLower(key), "_", "-")
+	if target := a.file.key(name); target != nil {
+		return yaml.NodeToValue(node, target, yaml.Strict())
+	}
+	flag := taken.Lookup(name)
+	if flag == nil || flag.Changed {
+		flag = new(options).flags().Lookup(name)
+	}
+	if flag == nil || name == "config" || name == "help" {
+		return fmt.Errorf("unknown key %q; keys are the names of flags, as config.example.yaml shows", key)
+	}
+	nodes := []ast.Node{node}
+	if list, ok := node.(*ast.SequenceNode); ok && flag.Value.Type() == "stringArray" {
+		nodes = list.Values
+	}
+	for _, node := range nodes {
+		if err := setFlag(flag, node); err != nil {
+			return fmt.Errorf("%s: %w", key, err)
+		}
+	}
+	return nil
+}
+
+func setFlag(flag *pflag.Flag, node ast.Node) error {
+	var text string
+	switch node := node.(type) {
+	case *ast.NullNode:
+		return nil
+	case *ast.LiteralNode:
+		text = strings.TrimSpace(node.Value.Value)
+	case ast.ScalarNode:
+		text = node.GetToken().Value
+	default:
+		return errors.New("expected a single value; put it in quotes if it has a colon or begins with a *")
+	}
+	if flag.Value.Type() == "bool" {
+		text = cmp.Or(map[string]string{"yes": "true", "on": "true", "no": "false", "off": "false"}[strings.ToLower(text)], text)
+	}
+	err := flag.Value.Set(text)
+	wanted := map[string]string{"bool": "true or false", "int": "a whole number", "duration": "a time such as 30s or 10m"}[flag.Value.Type()]
+	switch {
+	case err != nil && wanted != "":
+		return fmt.Errorf("%q is not %s", text, wanted)
+	case err != nil:
+		return fmt.Errorf("%q will not do: %w", text, err)
+	case wanted != "" && strings.HasPrefix(text, "-"):
+		return fmt.Errorf("%q is negative", text)
+	}
+	return nil
+}
+
+// yamlError leaves out the library's excerpt of the file, which may hold a password.
+func yamlError(path string, line int, err error) error {
+	if detail, ok := errors.AsType[yaml.Error](err); ok && detail.GetToken() != nil {
+		line, err = detail.GetToken().Position.Line, errors.New(detail.GetMessage())
+	}
+	return fmt.Errorf("%s, line %d: %w", path, line, err)
+}
+
+// readText reads a file that a person saved, in UTF-8 or as its BOM says.
+func readText(path string) (string, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	return text, err
+}

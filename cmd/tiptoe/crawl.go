@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tiptoe-crawler/tiptoe/crawler"
+	"github.com/tiptoe-crawler/tiptoe/report/term"
+	"github.com/tiptoe-crawler/tiptoe/store"
+	"github.com/tiptoe-crawler/tiptoe/web/fetch"
+	"github.com/tiptoe-crawler/tiptoe/web/sheet"
+)
+
+func (a *app) crawlCommand() *cobra.Command {
+	return a.take(&cobra.Command{
+		Use:   "crawl TARGET...",
+		Short: "Crawl a site or a build folder, and audit it",
+		Long: `Crawl URLs, a bare host name or a build folder as a search crawler would, print
+what matters most, and write report.html.
+
+The same command continues an interrupted run. After a finished one it starts
+the next, and downloads only what has changed.`,
+		Example: `  tiptoe crawl example.com
+  tiptoe crawl ./dist --render
+  tiptoe crawl https://www.example.com --from http://localhost:3000`,
+		RunE: func(cmd *cobra.Command, args []string) error { return a.runCrawl(cmd.Context(), args) },
+	}, "dir", botFlags, "render chrome allow-post", fromFlags, "list sitemap restart",
+		"max-pages max-depth max-time include exclude external", accessFlags, "fail-on format")
+}
+
+func (a *app) runCrawl(ctx context.Context, targets []string) error {
+	if err := a.checkFormat("text", "json"); err != nil {
+		return err
+	}
+	if len(targets) == 0 {
+		targets = a.file.Targets
+	}
+	cfg, err := a.crawlConfig(targets...)
+	if err != nil {
+		return err
+	}
+	if a.list != "" {
+		if err := a.readList(&cfg); err != nil {
+			return fmt.Errorf("--list %s: %w", a.list, err)
+		}
+	}
+	if cfg.Dir, err = cfg.Folder(); err != nil {
+		return err
+	}
+	run, err := a.crawlWithProgress(ctx, cfg)
+	if err != nil {
+		return err
+	}
+	out := term.New(a.stdout)
+	out.Printf("%s in %s\n", term.Count(run.Pages, "page"), cfg.Dir)
+	return out.Err()
+}
+
+// readList reads the list, whose paths are on the target's site.
+func (a *app) readList(cfg *crawler.Config) error {
+	var base string
+	if len(cfg.Targets) > 0 {
+		targets, err := cfg.URLs()
+		if err != nil {
+			return err
+		}
+		base = targets[0]
+	}
+	in, err := a.openInput(a.list)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	if cfg.List, err = sheet.URLs(in, base); errors.Is(err, sheet.ErrNoBase) {
+		return fmt.Errorf("%w; name the site too: tiptoe crawl https://www.example.com --list FILE", err)
+	}
+	return err
+}
+
+func (a *app) crawlWithProgress(ctx context.Context, cfg crawler.Config) (*store.Run, error) {
+	cfg.Progress = a.progress
+	run, err := crawler.Run(ctx, cfg)
+	a.endProgress()
+	switch {
+	case err != nil && ctx.Err() != nil:
+		a.notice("Interrupted. What was fetched is kept; the same command continues.")
+	case errors.Is(err, fetch.ErrUnavailable):
+		err = fmt.Errorf("%w\nWhat was fetched is kept; the same command continues", err)
+	}
+	return run, err
+}

@@ -1,0 +1,159 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/tiptoe-crawler/tiptoe/crawler"
+	"github.com/tiptoe-crawler/tiptoe/web/fetch"
+)
+
+// options holds what the flags and the config file say.
+type options struct {
+	crawl crawler.Config // the fields that a flag sets as it is; see crawlConfig
+	file  structured
+
+	config, format, failOn string
+	robotsFile, list       string
+	auth, cookies, caFile  string
+	headers                []string
+	insecure               bool
+	keep                   int
+}
+
+// flags defines each flag once, so that it means the same on every command that
+// takes it. Its name is also its key in the config file.
+func (o *options) flags() *pflag.FlagSet {
+	f, c := pflag.NewFlagSet("tiptoe", pflag.ContinueOnError), &o.crawl
+	f.StringVar(&o.config, "config", "", "YAML `FILE` of settings, which flags override")
+	f.StringVar(&c.Dir, "dir", "", "`DIR` that holds the crawl and its report (default tiptoe-HOST)")
+	f.StringVar(&o.format, "format", "text", "output `FORMAT`")
+	o.failOn = "error"
+	f.Var(choice(&o.failOn, "error", "warning", "never"), "fail-on", "which findings give exit code 1")
+	f.IntVar(&o.keep, "keep", 0, "how many of the last runs to keep")
+
+	f.StringVar(&c.Bot, "as", "googlebot", "`BOT` to crawl as: googlebot, googlebot-desktop, bingbot, gptbot, or any robots.txt token")
+	f.BoolVar(&c.BotAgent, "bot-agent", false, "send the bot's own User-Agent")
+	c.Robots = fetch.Obey
+	f.Var(choice(&c.Robots, fetch.Obey, fetch.AsBot, fetch.Ignore), "robots",
+		"obey the bot's and tiptoe's rules, only the bot's, or none on your own site")
+	f.StringVar(&o.robotsFile, "robots-file", "", "`FILE` to use in place of the site's robots.txt")
+
+	f.BoolVar(&c.Render, "render", false, "run pages in headless Chrome")
+	f.StringVar(&c.Chrome, "chrome", "", "`PATH` of the browser (default: search for one)")
+	f.BoolVar(&c.AllowPost, "allow-post", false, "let scripts POST even with your cookies")
+
+	f.StringVar(&c.From, "from", "", "get the site's bytes from this staging `URL|FOLDER`")
+	f.BoolVar(&c.SetAside, "set-aside-noindex", false, "disregard the noindex X-Robots-Tag that staging puts on every page")
+	f.StringVar(&o.list, "list", "", "check only the URLs in `FILE`: text, CSV or a sitemap; - for standard input")
+	f.StringArrayVar(&c.Sitemaps, "sitemap", nil, "also read the sitemap at `URL`")
+	f.BoolVar(&c.Restart, "restart", false, "begin a new run in place of continuing an interrupted one")
+
+	f.Var(optional(&c.Rate, func(s string) (float64, error) { return strconv.ParseFloat(s, 64) }), "rate",
+		"at most `N` requests a second; 0 for no cap (default 5, no cap on loopback)")
+	f.IntVar(&c.Connections, "connections", 0, "at most `N` requests at once (default 2, 8 on loopback)")
+	f.DurationVar(&c.Timeout, "timeout", fetch.DefaultTimeout, "limit on one request")
+
+	f.IntVar(&c.MaxPages, "max-pages", 0, "stop after `N` pages")
+	f.Var(optional(&c.MaxDepth, strconv.Atoi), "max-depth", "follow at most `N` links from the start")
+	f.DurationVar(&c.MaxTime, "max-time", 0, "stop after this long, such as 10m")
+	f.StringArrayVar(&c.Include, "include", nil, "crawl only pages that match `PATTERN`, such as /docs/")
+	f.StringArrayVar(&c.Exclude, "exclude", nil, "request nothing that matches `PATTERN`, such as /*?sort=")
+	f.BoolVar(&c.External, "external", false, "also check outbound links")
+	f.BoolVar(&c.NoThirdParty, "no-third-party", false, "contact nothing but the site's own origins")
+
+	f.StringVar(&o.auth, "auth", "", "basic auth as `USER:PASS` (or set TIPTOE_AUTH)")
+	f.StringArrayVar(&o.headers, "header", nil, "send `'NAME: VALUE'` to the site (or set TIPTOE_HEADER)")
+	f.StringVar(&o.cookies, "cookies", "", "Netscape cookie `FILE` (or set TIPTOE_COOKIES)")
+	f.StringVar(&o.caFile, "ca-file", "", "also trust the certificates in this PEM `FILE`")
+	f.BoolVar(&o.insecure, "insecure", false, "accept any certificate")
+	return f
+}
+
+// The flags that go together.
+const (
+	botFlags    = "as bot-agent robots robots-file"
+	accessFlags = "rate connections timeout no-third-party auth header cookies ca-file insecure"
+	fromFlags   = "from set-aside-noindex"
+)
+
+// take gives a command the named flags, in that order, and --config. Each
+// argument is one name, or several with spaces between.
+func (a *app) take(cmd *cobra.Command, names ...string) *cobra.Command {
+	cmd.Flags().SortFlags = false
+	for name := range strings.FieldsSeq(strings.Join(names, " ") + " config") {
+		cmd.Flags().AddFlag(a.all.Lookup(name))
+	}
+	return cmd
+}
+
+// checkFormat refuses a --format that the command does not write.
+func (a *app) checkFormat(formats ...string) error {
+	if !slices.Contains(formats, a.format) {
+		return fmt.Errorf("--format is one of %s here, not %q", strings.Join(formats, ", "), a.format)
+	}
+	return nil
+}
+
+// exactly is cobra.ExactArgs, with an error that shows what is wanted.
+func exactly(n int) cobra.PositionalArgs { return between(n, n) }
+
+func between(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return fmt.Errorf("usage: %s; see %s --help", cmd.UseLine(), cmd.CommandPath())
+		}
+		return nil
+	}
+}
+
+// A value is a flag of a kind that pflag lacks.
+type value struct {
+	kind string
+	get  func() string
+	set  func(string) error
+}
+
+func (v value) Type() string       { return v.kind }
+func (v value) String() string     { return v.get() }
+func (v value) Set(s string) error { return v.set(s) }
+
+func choice[T ~string](target *T, choices ...T) value {
+	names := make([]string, len(choices))
+	for i, c := range choices {
+		names[i] = string(c)
+	}
+	return value{
+		kind: strings.Join(names, "|"),
+		get:  func() string { return string(*target) },
+		set: func(s string) error {
+			if s = strings.ToLower(s); !slices.Contains(names, s) {
+				return errors.New("it is one of " + strings.Join(names, ", "))
+			}
+			*target = T(s)
+			return nil
+		},
+	}
+}
+
+// optional is a number whose absence differs from 0.
+func optional[T int | float64](target **T, parse func(string) (T, error)) value {
+	return value{
+		kind: "number",
+		get:  func() string { return "" },
+		set: func(s string) error {
+			n, err := parse(s)
+			if err != nil || !(n >= 0) {
+				return errors.New("it is a number, 0 or more")
+			}
+			*target = &n
+			return nil
+		},
+	}
+}

@@ -1,0 +1,113 @@
+// Tiptoe shows a site's owner what a search crawler gets from it.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/tiptoe-crawler/tiptoe/internal/version"
+	"github.com/tiptoe-crawler/tiptoe/report/term"
+)
+
+// The exit codes.
+const (
+	exitDone        = 0
+	exitFails       = 1 // done, and something fails
+	exitTrouble     = 2 // could not do the job
+	exitInterrupted = 130
+)
+
+// errFails ends a command that has done its job and shown what fails.
+var errFails = errors.New("something fails")
+
+// An app is one invocation. Results go to stdout, all else to stderr.
+type app struct {
+	options
+	status
+
+	stdin  io.Reader
+	stdout io.Writer
+	stderr io.Writer
+	all    *pflag.FlagSet // every flag of every command
+}
+
+func main() {
+	tuneGC()
+	signal.Ignore(syscall.SIGPIPE) // so that a closed pipe is an error like any other
+	os.Exit(run(interruptible(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	a.all, a.out = a.flags(), term.New(stderr)
+	root := a.root()
+	root.SetArgs(args)
+
+	err := root.ExecuteContext(ctx)
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, errFails):
+		return exitFails
+	case ctx.Err() != nil:
+		return exitInterrupted
+	case errors.Is(err, syscall.EPIPE):
+		err = errors.New("the output was closed before all of it was written; nothing stored is lost")
+	}
+	prefix := "tiptoe:"
+	for line := range strings.Lines(err.Error()) {
+		a.out.Printf("%7s %s\n", term.Red(prefix), strings.TrimRight(line, "\n"))
+		prefix = ""
+	}
+	return exitTrouble
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "tiptoe",
+		Short:         "See what a search crawler gets from your site",
+		Example:       "  tiptoe crawl https://www.example.com --render",
+		Version:       version.Number,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			return a.loadConfig(cmd.Flags())
+		},
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	root.AddCommand(
+		a.crawlCommand(),
+		a.pruneCommand(),
+	)
+	return root
+}
+
+// interruptible returns a context that the first Ctrl-C cancels. The second ends
+// the process, which is safe at any moment, as a crash is.
+func interruptible() context.Context {
+	ctx, cancel := context.WithCancel(context.Background())
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		<-signals
+		cancel()
+		<-signals
+		fmt.Fprintln(os.Stderr, "\ntiptoe: stopped at once; what was committed is kept")
+		os.Exit(exitInterrupted)
+	}()
+	return ctx
+}

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tiptoe-crawler/tiptoe/crawler"
+	"github.com/tiptoe-crawler/tiptoe/report/term"
+)
+
+// logEvery is how often progress gets a line of its own, away from a terminal.
+const logEvery = 10 * time.Second
+
+// A status is standard error: notices, and on a terminal one live line below them.
+type status struct {
+	mu     sync.Mutex
+	out    *term.Printer
+	live   bool // the last line is one to overwrite
+	logged time.Duration
+}
+
+// notice prints a line. It is safe for concurrent use.
+func (s *status) notice(text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.erase()
+	s.out.Printf("%s\n", text)
+}
+
+func (s *status) progress(p crawler.Progress) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if width := s.out.Width(); width > 0 {
+		s.out.Printf("\r%.*s\x1b[K", width-1, describeProgress(p))
+		s.live = true
+	} else if p.Elapsed-s.logged >= logEvery {
+		s.out.Printf("%s\n", describeProgress(p))
+		s.logged = p.Elapsed
+	}
+}
+
+// endProgress takes the live line away.
+func (s *status) endProgress() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.erase()
+}
+
+func (s *status) erase() {
+	if s.live {
+		s.out.Printf("\r\x1b[K")
+		s.live = false
+	}
+}
+
+func describeProgress(p crawler.Progress) string {
+	parts := []string{p.Elapsed.Round(time.Second).String(), term.Count(p.Pages, "page"), term.Number(p.Queued) + " queued"}
+	if p.Rendered+p.ToRender > 0 {
+		parts = append(parts, fmt.Sprintf("%s rendered, %s to render", term.Number(p.Rendered), term.Number(p.ToRender)))
+	}
+	parts = append(parts, fmt.Sprintf("%.1f requests/s", float64(p.Load.Requests)/p.Elapsed.Seconds()))
+	if p.Load.HeldBy != "" {
+		parts = append(parts, "held by "+p.Load.HeldBy)
+	}
+	return strings.Join(parts, " · ")
+}

@@ -1,0 +1,52 @@
+# Settings for `tiptoe COMMAND --config FILE`. Each key is the name of a flag, and
+# a flag on the command line wins. A command ignores the keys of flags that it
+# does not take, so one file serves them all. Paths are relative to the folder
+# that tiptoe runs in. The values that are not commented out are the defaults.
+
+# What `tiptoe crawl` crawls when it is given no target.
+# targets: [https://www.example.com]
+# dir: tiptoe-www.example.com
+# list: urls.csv
+# sitemap: [/sitemaps/news.xml]
+
+# Whose view of the site.
+as: googlebot
+bot-agent: false
+robots: obey # or bot, ignore
+# robots-file: launch/robots.txt
+
+# Rendering.
+render: false
+allow-post: false
+# chrome: /usr/bin/chromium
+
+# Staging as production.
+# from: http://localhost:3000
+set-aside-noindex: false
+# origins: # further origins, and the URL or folder that stands in for each
+#   https://cdn.example.com: ./dist/assets
+
+# Load on the site's own hosts.
+# rate: 5 # requests a second; 0 for no cap
+# connections: 2
+timeout: 30s
+
+# Bounds. A pattern is a path prefix, with * and $ as in robots.txt.
+# max-pages: 10000
+# max-depth: 5
+# max-time: 30m
+# include: [/docs/]
+# exclude: ["/*?sort=", /cart/]
+external: false
+no-third-party: false
+
+# Getting in. Secrets are better kept in TIPTOE_AUTH, TIPTOE_HEADER and TIPTOE_COOKIES.
+# auth: user:password
+# header: ["X-Preview: secret"]
+# cookies: cookies.txt
+# ca-file: company-ca.pem
+insecure: false
+
+# Results.
+fail-on: error # or warning, never
+format: text

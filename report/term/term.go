@@ -1,0 +1,137 @@
+// Package term prints text for people, and keeps what a site wrote from being
+// taken for commands to the terminal.
+package term
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/term"
+)
+
+// Text is a string with a look. The zero look is plain.
+type Text struct{ text, sgr string }
+
+// Bold is for headings and verdicts.
+func Bold(s string) Text { return Text{s, "1"} }
+
+// Dim is for what matters least.
+func Dim(s string) Text { return Text{s, "2"} }
+
+// Red is for errors.
+func Red(s string) Text { return Text{s, "1;31"} }
+
+// Yellow is for warnings.
+func Yellow(s string) Text { return Text{s, "33"} }
+
+// Green is for what is well.
+func Green(s string) Text { return Text{s, "32"} }
+
+// Format implements fmt.Formatter, so that a width pads the text and not its look.
+func (t Text) Format(f fmt.State, verb rune) {
+	text := fmt.Sprintf(fmt.FormatString(f, verb), Clean(t.text))
+	if t.sgr != "" {
+		text = "\x1b[" + t.sgr + "m" + text + "\x1b[0m"
+	}
+	_, _ = io.WriteString(f, text) // it writes to memory
+}
+
+// Printer writes lines to a terminal or a file. After a failed write it does nothing.
+type Printer struct {
+	w      io.Writer
+	colour bool
+	width  int
+	err    error
+}
+
+// New returns a Printer that uses colour on a terminal, unless NO_COLOR is set.
+func New(w io.Writer) *Printer {
+	p := &Printer{w: w}
+	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" {
+		p.colour, p.width = os.Getenv("NO_COLOR") == "", 80
+		if width, _, err := term.GetSize(int(f.Fd())); err == nil && width > 0 {
+			p.width = width
+		}
+	}
+	return p
+}
+
+// Width is the terminal's, or 0 if the output is no terminal.
+func (p *Printer) Width() int { return p.width }
+
+// Err is the error of the first write that failed.
+func (p *Printer) Err() error { return p.err }
+
+// Printf is fmt.Printf, but cleans every argument. Only the format is trusted.
+func (p *Printer) Printf(format string, args ...any) {
+	safe := make([]any, len(args))
+	for i, arg := range args {
+		if t, ok := arg.(Text); !ok {
+			safe[i] = cleaned{arg}
+		} else if safe[i] = t; !p.colour {
+			safe[i] = Text{text: t.text}
+		}
+		if n, ok := arg.(int); ok {
+			safe[i] = n // it may be the width of a %*s
+		}
+	}
+	if p.err == nil {
+		_, p.err = fmt.Fprintf(p.w, format, safe...)
+	}
+}
+
+type cleaned struct{ value any }
+
+func (c cleaned) Format(f fmt.State, verb rune) {
+	_, _ = io.WriteString(f, Clean(fmt.Sprintf(fmt.FormatString(f, verb), c.value))) // it writes to memory
+}
+
+// Clean makes s one line of harmless text. Control characters, and those that
+// reorder text, become U+FFFD.
+func Clean(s string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n' || r == '\t' || r == '\r':
+			return ' '
+		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, s)
+}
+
+// Number writes n with commas between its thousands.
+func Number[T int | int64](n T) string {
+	s := strconv.FormatInt(int64(n), 10)
+	for i := len(s) - 3; i > 0 && s[i-1] != '-'; i -= 3 {
+		s = s[:i] + "," + s[i:]
+	}
+	return s
+}
+
+// Count writes n and its noun, which gets an s unless n is 1.
+func Count[T int | int64](n T, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Number(n) + " " + noun
+}
+
+// Bytes writes a size in the unit that suits it.
+func Bytes(n int64) string {
+	size, unit := float64(n), ""
+	for _, larger := range []string{"kB", "MB", "GB", "TB"} {
+		if size < 1000 {
+			break
+		}
+		size, unit = size/1000, larger
+	}
+	if unit == "" {
+		return Count(n, "byte")
+	}
+	return fmt.Sprintf("%.1f %s", size, unit)
+}

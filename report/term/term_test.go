@@ -1,0 +1,32 @@
+package term
+
+import (
+	"errors"
+	"strings"
+	"testing"
+)
+
+func TestArgumentsCannotReachTheTerminal(t *testing.T) {
+	const evil = "a\x1b[2J\u009b\u202e\nb\xff"
+	var out strings.Builder
+	New(&out).Printf("%s|%v|%s|%v\n", evil, errors.New(evil), Red(evil), []string{evil})
+	if want := "a�[2J�� b�|a�[2J�� b�|a�[2J�� b�|[a�[2J�� b�]\n"; out.String() != want {
+		t.Errorf("got %q, want %q", out.String(), want)
+	}
+}
+
+func TestWidthPadsTheTextNotTheColour(t *testing.T) {
+	var out strings.Builder
+	p := &Printer{w: &out, colour: true}
+	p.Printf("%-4s|%*d", Green("ok"), 3, 7)
+	if want := "\x1b[32mok  \x1b[0m|  7"; out.String() != want {
+		t.Errorf("got %q, want %q", out.String(), want)
+	}
+}
+
+func TestNumbers(t *testing.T) {
+	got := strings.Join([]string{Number(-123456), Count(1, "page"), Count(1234567, "page"), Bytes(999), Bytes(287_400_000)}, "; ")
+	if want := "-123,456; 1 page; 1,234,567 pages; 999 bytes; 287.4 MB"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
