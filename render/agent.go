@@ -6,11 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/inspector"
-	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 )
 
@@ -59,39 +55,3 @@ func evaluate[T any](ctx context.Context, r realm, method string) (T, error) {
 }
 
 var errScript = errors.New("the page cannot be read")
-
-// adopt prepares a worker, which Chrome holds back until adopt returns. The
-// tab intercepts its requests; its events and its clock are its own.
-func (t *tab) adopt(ctx context.Context, worker *chromedp.Target, info *target.Info) error {
-	v := t.visit.Load()
-	if v == nil || info.Type != "worker" {
-		return nil
-	}
-	v.addWorker(worker, info.URL)
-	context.AfterFunc(ctx, func() { v.removeWorker(worker) })
-	forward(ctx, v, worker, inspector.WorkerScriptLoaded)
-	forward(ctx, v, worker, network.RequestWillBeSent)
-	forward(ctx, v, worker, network.ResponseReceived)
-	forward(ctx, v, worker, network.LoadingFinished)
-	forward(ctx, v, worker, network.LoadingFailed)
-	forward(ctx, v, worker, network.WebSocketCreated)
-	forward(ctx, v, worker, runtime.ConsoleAPICalled)
-	forward(ctx, v, worker, runtime.ExceptionThrown)
-	return together(ctx,
-		watchNetwork(worker),
-		command(worker, runtime.Enable, cdp.Empty{}),
-		command(worker, runtime.Evaluate, runtime.EvaluateParams{Expression: agentScript()}),
-	)
-}
-
-// forward passes one kind of a worker's events to the visit.
-func forward[E any](ctx context.Context, v *visit, worker *chromedp.Target, kind cdp.Event[E]) {
-	events := cdp.Events(ctx, worker, kind)
-	go func() {
-		for e, err := range events {
-			if err == nil {
-				v.handle(worker, &e)
-			}
-		}
-	}()
-}

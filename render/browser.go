@@ -2,6 +2,7 @@ package render
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os/exec"
 	"slices"
@@ -105,27 +106,19 @@ func (b *browser) responds() bool {
 
 // render runs one page in a tab that no earlier page has left a mark on.
 func (b *browser) render(ctx context.Context, job Job, fetcher Fetcher) (*Result, error) {
-	v, err := newVisit(job, fetcher, b.opts.Timeout)
-	if err != nil {
-		return nil, err
-	}
 	t := b.take(setupOf(job))
 	defer func() { b.release(t) }()
-	if t == nil {
-		if t, err = openTab(b.ctx, setupOf(job)); err != nil {
-			return nil, fmt.Errorf("opening a tab: %w", err)
+	if t != nil {
+		// A used tab may crash of what earlier pages did. A new one tells.
+		if res, err := t.render(ctx, job, fetcher); !errors.Is(err, ErrCrashed) {
+			return res, err
 		}
 	}
-	res, err := v.run(ctx, t)
-	if err != nil || !v.reusable() || t.wipe(v.url) != nil {
-		t.close()
-		t = nil
-	}
+	t, err := openTab(b, setupOf(job))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("opening a tab: %w", err)
 	}
-	res.Browser = b.version
-	return res, nil
+	return t.render(ctx, job, fetcher)
 }
 
 // take returns an idle tab with the given setup. If there is none, it makes
@@ -147,12 +140,12 @@ func (b *browser) take(s setup) *tab {
 	return nil
 }
 
-// release undoes take, and keeps t for another page unless it is nil.
+// release undoes take, and keeps t for another page if it is still open.
 func (b *browser) release(t *tab) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.busy--
-	if t != nil {
+	if t != nil && t.ctx.Err() == nil {
 		b.idle = append(b.idle, t)
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/semaphore"
+
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
 )
 
 // ErrCrashed means that a page crashed its tab or the whole browser.
@@ -82,6 +84,10 @@ func (c *Chrome) Close() error {
 // Render runs the job's page until it settles or its time is up. When it
 // returns, so has every call that it made to the fetcher.
 func (c *Chrome) Render(ctx context.Context, job Job, fetcher Fetcher) (*Result, error) {
+	var err error
+	if job.URL, err = urls.Parse(job.URL); err != nil {
+		return nil, err
+	}
 	res, err := c.attempt(ctx, job, fetcher, 1)
 	if errors.Is(err, errBrowserLost) {
 		// Any of the open pages may be to blame, so each runs again alone.

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"encoding/json"
 	"net/http"
 	"strings"
@@ -33,7 +32,12 @@ func (v *visit) handle(from *chromedp.Target, event any) {
 func (v *visit) networkEvent(event any) {
 	switch e := event.(type) {
 	case *network.EventRequestWillBeSent:
-		if e.Type == network.ResourceTypePreflight || (e.Type == network.ResourceTypeDocument && v.isMain(e.FrameID)) {
+		switch {
+		case e.Type == network.ResourceTypePrefetch:
+			v.ledger.notSent(http.MethodGet, e.Request.URL, "prefetch") // by a speculation rule
+			return
+		case e.Type == network.ResourceTypeDocument && v.isMain(e.FrameID),
+			e.Initiator != nil && e.Initiator.Type == network.InitiatorTypePreflight:
 			return
 		}
 		if url, err := urls.Parse(e.Request.URL); err == nil {
@@ -41,13 +45,14 @@ func (v *visit) networkEvent(event any) {
 			v.traffic.begin(string(e.RequestID), url, lostEvent)
 		}
 	case *network.EventResponseReceived:
-		if e.Type == network.ResourceTypeFetch || e.Type == network.ResourceTypePrefetch {
+		if e.Type == network.ResourceTypeFetch {
 			v.traffic.expect(string(e.RequestID), unreadBody)
 		}
 	case *network.EventLoadingFinished:
 		v.traffic.drop(string(e.RequestID))
 	case *network.EventLoadingFailed:
 		v.ledger.fail(e)
+		v.traffic.cancel(string(e.RequestID))
 		v.traffic.drop(string(e.RequestID))
 	case *network.EventWebSocketCreated:
 		v.ledger.notSent(http.MethodGet, "http"+strings.TrimPrefix(e.URL, "ws"), "WebSocket")
@@ -70,7 +75,7 @@ func (v *visit) frameEvent(from *chromedp.Target, event any) {
 	case *cdppage.EventFrameDetached:
 		v.traffic.end(string(e.FrameID))
 	case *cdppage.EventDomContentEventFired:
-		v.traffic.end(v.url)
+		v.traffic.end(string(v.tab.TargetID))
 	case *inspector.EventWorkerScriptLoaded:
 		v.traffic.end(string(from.SessionID))
 	case *runtime.EventExecutionContextCreated:
@@ -99,14 +104,14 @@ func (v *visit) navigation(e *cdppage.EventFrameRequestedNavigation) {
 		v.ledger.notSent(method, url, "pop-up")
 	case err != nil || !v.isMain(e.FrameID):
 	case strings.HasSuffix(string(e.Reason), "Refresh"): // the page's HTML or header says so already
-	case url == v.url:
+	case url == v.job.URL:
 		v.ledger.notSent(method, url, "reload")
 	default:
 		v.rendering.Redirect = url
 	}
 	if v.isMain(e.FrameID) {
 		v.tainted = true
-		v.traffic.end(v.url) // the parser stops here
+		v.traffic.end(string(v.tab.TargetID)) // the parser stops here
 	}
 }
 
@@ -122,20 +127,5 @@ func (v *visit) addDocument(c *runtime.ExecutionContextDescription) {
 	v.realms[realm{v.tab.Target, c.UniqueID}] = true
 	v.traffic.events++
 	// Another origin has storage of its own, which wiping does not reach.
-	v.tainted = v.tainted || c.Origin != urls.Origin(v.url)
-}
-
-func (v *visit) addWorker(worker *chromedp.Target, url string) {
-	v.update(func() {
-		v.tainted = true // it could write to storage after the wipe
-		v.realms[realm{session: worker}] = true
-		v.traffic.begin(string(worker.SessionID), cmp.Or(url, "a worker"), lostEvent)
-	})
-}
-
-func (v *visit) removeWorker(worker *chromedp.Target) {
-	v.update(func() {
-		delete(v.realms, realm{session: worker})
-		v.traffic.end(string(worker.SessionID))
-	})
+	v.tainted = v.tainted || c.Origin != urls.Origin(v.job.URL)
 }

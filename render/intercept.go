@@ -3,36 +3,40 @@ package render
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto/fetch"
-	"github.com/chromedp/cdproto/network"
 
 	"github.com/tiptoe-crawler/tiptoe/web/page"
-	"github.com/tiptoe-crawler/tiptoe/web/urls"
 )
 
 // An exchange is a request that Chrome has paused.
 type exchange struct {
 	*fetch.EventRequestPaused
-	req Request
-	id  string // the request's ID in network events
+	req    Request
+	id     string // the request's ID in network events
+	cancel context.CancelCauseFunc
 }
+
+var (
+	errTakenBack = errors.New("the page cancelled it")
+	errLongPoll  = errors.New("no answer")
+)
 
 // intercept decides on a paused request. It runs under the visit's lock, and
 // leaves all that blocks to other goroutines.
 func (v *visit) intercept(e *fetch.EventRequestPaused) {
 	req, err := requestOf(e)
-	x := exchange{e, req, cmp.Or(string(e.NetworkID), string(e.RequestID))}
+	x := &exchange{EventRequestPaused: e, req: req, id: cmp.Or(string(e.NetworkID), string(e.RequestID))}
 	navigates := req.Kind == page.Frame && v.isMain(e.FrameID)
 	switch {
 	case navigates && !v.served:
 		v.served = true
-		v.traffic.begin(v.url, "", lostEvent)
+		v.traffic.begin(string(e.FrameID), "", lostEvent)
 		go v.tab.try(v.tab.fulfil(x, pageResponse(v.job)))
 	case v.over && !navigates:
 		v.tainted = true // an answer, even a refusal, would run scripts
@@ -41,40 +45,24 @@ func (v *visit) intercept(e *fetch.EventRequestPaused) {
 		go v.tab.try(v.tab.refuse(x))
 	default:
 		v.traffic.events++
-		v.traffic.fetching[string(e.RequestID)] = req.URL
-		v.answering.Go(func() { v.answer(x) })
+		var ctx context.Context
+		if ctx, x.cancel = context.WithCancelCause(v.loading); v.traffic.dropped[x.id] {
+			x.cancel(errTakenBack)
+		}
+		v.traffic.fetching[x.id] = x
+		v.answering.Go(func() { v.answer(ctx, x) })
 	}
-}
-
-func requestOf(e *fetch.EventRequestPaused) (Request, error) {
-	url, err := urls.Parse(e.Request.URL)
-	req := Request{Method: e.Request.Method, URL: url, Kind: kindOf(e.ResourceType), Header: http.Header{}}
-	for name, value := range e.Request.Headers {
-		req.Header.Set(name, fmt.Sprint(value))
-	}
-	for _, part := range e.Request.PostDataEntries {
-		req.Body = append(req.Body, part.Bytes...)
-	}
-	return req, err
-}
-
-// isFavicon reports whether a full browser wants an icon for its tab.
-func isFavicon(x exchange) bool {
-	return x.req.Kind == page.Other && strings.HasPrefix(x.req.Header.Get("Accept"), "image/") && !isPrefetch(x)
-}
-
-func isPrefetch(x exchange) bool {
-	return x.ResourceType == network.ResourceTypePrefetch || x.req.Header.Get("Sec-Purpose") != ""
 }
 
 // answer gives a request its answer, or holds it: the page is then left
 // waiting, as a slow server would leave it, but the render does not wait.
-func (v *visit) answer(x exchange) {
+func (v *visit) answer(ctx context.Context, x *exchange) {
+	defer x.cancel(nil)
 	var load *page.Load
 	reply := v.tab.refuse(x)
 	if x.req.Kind != page.Frame || !v.submitsForm(x) {
 		v.update(func() { load = v.ledger.hop(x.id, x.req) })
-		res, held := v.respond(x)
+		res, held := v.respond(ctx, x)
 		if v.loading.Err() != nil {
 			return
 		}
@@ -84,7 +72,7 @@ func (v *visit) answer(x exchange) {
 		}
 	}
 	v.update(func() {
-		delete(v.traffic.fetching, string(x.RequestID))
+		delete(v.traffic.fetching, x.id)
 		v.traffic.events++
 		v.traffic.expect(x.id, lostEvent)
 		if reply == nil {
@@ -98,7 +86,7 @@ func (v *visit) answer(x exchange) {
 }
 
 // record enters a response in the ledger.
-func (v *visit) record(x exchange, load *page.Load, res Response) {
+func (v *visit) record(x *exchange, load *page.Load, res Response) {
 	setOutcome(load, res)
 	// A CORS preflight that is not made stops the request that it stands for.
 	if method := x.req.Header.Get("Access-Control-Request-Method"); method != "" {
@@ -110,7 +98,7 @@ func (v *visit) record(x exchange, load *page.Load, res Response) {
 }
 
 // submitsForm reports whether a frame's request comes from a form.
-func (v *visit) submitsForm(x exchange) (submits bool) {
+func (v *visit) submitsForm(x *exchange) (submits bool) {
 	if x.req.Method != http.MethodGet {
 		return true
 	}
@@ -122,17 +110,11 @@ func (v *visit) submitsForm(x exchange) (submits bool) {
 }
 
 // respond finds the response to a request, and whether to hold it back.
-func (v *visit) respond(x exchange) (res Response, held bool) {
-	switch kind := x.req.Kind; {
-	case x.ResourceType == network.ResourceTypePing:
-		return Response{Outcome: page.NotSent, Reason: "beacon or ping"}, false
-	case x.ResourceType == network.ResourceTypeCSPViolationReport:
-		return Response{Outcome: page.NotSent, Reason: "CSP report"}, false
-	case isPrefetch(x):
-		return Response{Outcome: page.NotSent, Reason: "prefetch"}, false
-	case x.ResourceType == network.ResourceTypeManifest:
-		return Response{Outcome: page.NotSent, Reason: "web app manifest"}, false
-	case kind == page.Media, !v.job.Screenshot && (kind == page.Image || kind == page.Font):
+func (v *visit) respond(ctx context.Context, x *exchange) (res Response, held bool) {
+	if reason := sideEffect(x); reason != "" {
+		return Response{Outcome: page.NotSent, Reason: reason}, false
+	}
+	if kind := x.req.Kind; kind == page.Media || (!v.job.Screenshot && (kind == page.Image || kind == page.Font)) {
 		return Response{Outcome: page.Noted, Reason: "not needed for rendering"}, false
 	}
 
@@ -146,7 +128,7 @@ func (v *visit) respond(x exchange) (res Response, held bool) {
 			v.traffic.gains++
 		}
 	})
-	return v.fetch(x.req)
+	return v.fetch(ctx, x)
 }
 
 // admit counts a request against the page's limits. It returns the request's
@@ -171,25 +153,29 @@ func (v *visit) admit(req Request) (*question, Response) {
 // fetch asks the fetcher. The page's time stands still until the request is
 // sent. From then on a script's request has a quarter of that time, after
 // which it is taken for a long poll and held.
-func (v *visit) fetch(req Request) (res Response, held bool) {
-	ctx, cancel := context.WithCancel(v.loading)
-	defer cancel()
+func (v *visit) fetch(ctx context.Context, x *exchange) (res Response, held bool) {
 	patience := v.timeout / 4
-	longPoll := time.AfterFunc(patience, cancel)
+	longPoll := time.AfterFunc(patience, func() { x.cancel(errLongPoll) })
 	longPoll.Stop()
 	defer longPoll.Stop()
 
 	v.timer.pause()
 	resume := sync.OnceFunc(v.timer.resume)
 	defer resume()
-	res = v.fetcher.Fetch(ctx, req, func() {
-		resume()
-		if req.Kind == page.Data {
-			longPoll.Reset(patience)
-		}
-	})
-	if res.Outcome != page.Loaded && ctx.Err() != nil {
-		return Response{Outcome: page.Failed, Reason: fmt.Sprintf("no answer within %v", patience)}, true
+	if ctx.Err() == nil {
+		res = v.fetcher.Fetch(ctx, x.req, func() {
+			resume()
+			if x.req.Kind == page.Data {
+				longPoll.Reset(patience)
+			}
+		})
+	}
+	switch cause := context.Cause(ctx); {
+	case res.Outcome == page.Loaded:
+	case errors.Is(cause, errLongPoll):
+		return Response{Outcome: page.Failed, Reason: fmt.Sprintf("%v within %v", cause, patience)}, true
+	case errors.Is(cause, errTakenBack):
+		return Response{Outcome: page.NotSent, Reason: cause.Error()}, false
 	}
 	return res, false
 }

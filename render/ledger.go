@@ -56,7 +56,9 @@ func (l *ledger) announce(e *network.EventRequestWillBeSent, url string) {
 	if by := e.Initiator; by != nil {
 		script, _ := caller(by.Stack)
 		load.Initiator, _ = urls.Parse(cmp.Or(script, by.URL))
-		if by.Type != network.InitiatorTypeScript && load.Kind != page.Data {
+		// Chrome names no cause for media, nor for what workers load.
+		scripted := load.Kind == page.Script || load.Kind == page.Data || load.Kind == page.Other
+		if (by.Type == network.InitiatorTypeParser && load.Kind != page.Data) || (by.Type != network.InitiatorTypeScript && !scripted) {
 			load.Source = page.FromHTML
 		}
 	}
@@ -78,6 +80,7 @@ func (l *ledger) fail(e *network.EventLoadingFailed) {
 	case entry == nil:
 	case e.CorsErrorStatus != nil:
 		entry.refusal = "CORS: " + string(e.CorsErrorStatus.CorsError)
+	case e.BlockedReason == network.BlockedReasonInspector: // tiptoe's own refusal
 	case e.BlockedReason != "":
 		entry.refusal = string(e.BlockedReason)
 	case !e.Canceled:
@@ -163,25 +166,4 @@ func (e *entry) loads(pageURL string, kept *sync.Map) []page.Load {
 
 func setOutcome(load *page.Load, res Response) {
 	load.Outcome, load.Status, load.Reason = res.Outcome, res.Status, res.Reason
-}
-
-func kindOf(t network.ResourceType) page.Kind {
-	switch t {
-	case network.ResourceTypeScript:
-		return page.Script
-	case network.ResourceTypeStylesheet:
-		return page.Stylesheet
-	case network.ResourceTypeImage:
-		return page.Image
-	case network.ResourceTypeFont:
-		return page.Font
-	case network.ResourceTypeMedia, network.ResourceTypeTextTrack:
-		return page.Media
-	case network.ResourceTypeDocument:
-		return page.Frame
-	case network.ResourceTypeXHR, network.ResourceTypeFetch, network.ResourceTypeEventSource:
-		return page.Data
-	default:
-		return page.Other
-	}
 }

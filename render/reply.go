@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"net/http"
+	"regexp"
 
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
@@ -14,9 +15,16 @@ import (
 // blankImage is a transparent GIF of one pixel.
 const blankImage = "GIF89a\x01\x00\x01\x00\x80\x00\x00\x00\x00\x00\x00\x00\x00!\xf9\x04\x01\x00\x00\x00\x00,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;"
 
+// closedShadow matches the declaration of a shadow tree that no script can
+// reach, and so none could flatten.
+var closedShadow = regexp.MustCompile(`(<template\s[^>]*shadowrootmode=["']?)closed`)
+
 // pageResponse returns the job's page in a form that Chrome will show.
 func pageResponse(job Job) Response {
 	res := Response{Status: job.Status, Header: cloneHeader(job.Header), Body: job.Body}
+	if closedShadow.Match(res.Body) {
+		res.Body = closedShadow.ReplaceAll(res.Body, []byte("${1}open"))
+	}
 	if res.Status < 400 {
 		res.Status = http.StatusOK
 	}
@@ -30,7 +38,7 @@ func pageResponse(job Job) Response {
 }
 
 // reply returns the call that passes a response on to Chrome.
-func (t *tab) reply(x exchange, res Response) call {
+func (t *tab) reply(x *exchange, res Response) call {
 	outcome := Response{Outcome: res.Outcome, Status: res.Status, Reason: res.Reason}
 	switch {
 	case res.Outcome == page.Noted && x.req.Kind == page.Image:
@@ -69,7 +77,7 @@ func standIn(req Request, contentType, body string) Response {
 	}}
 }
 
-func (t *tab) fulfil(x exchange, res Response) call {
+func (t *tab) fulfil(x *exchange, res Response) call {
 	params := fetch.FulfillRequestParams{
 		RequestID: x.RequestID, ResponseCode: int64(res.Status), Body: res.Body,
 		ResponsePhrase: cmp.Or(http.StatusText(res.Status), "Unknown"),
@@ -85,7 +93,7 @@ func (t *tab) fulfil(x exchange, res Response) call {
 }
 
 // refuse fails a request. An aborted navigation leaves its frame as it was.
-func (t *tab) refuse(x exchange) call {
+func (t *tab) refuse(x *exchange) call {
 	reason := network.ErrorReasonBlockedByClient
 	if x.req.Kind == page.Frame {
 		reason = network.ErrorReasonAborted

@@ -32,7 +32,7 @@ const (
 	tallViewport = 10000
 )
 
-var errWornOut = errors.New("the tab has had its share of pages")
+var errSpent = errors.New("the tab cannot be used again")
 
 // A setup is what the jobs that share a tab, and so its cache, have in common.
 type setup struct {
@@ -66,18 +66,19 @@ type tab struct {
 	*chromedp.Target
 	setup
 
-	ctx   context.Context // ends with the tab; the cause may be ErrCrashed
-	end   context.CancelCauseFunc
-	visit atomic.Pointer[visit] // nil between pages
-	pages int
+	browser *browser
+	ctx     context.Context // ends with the tab; the cause may be ErrCrashed
+	end     context.CancelCauseFunc
+	visit   atomic.Pointer[visit] // nil between pages
+	pages   int
 	// kept holds, by URL, the outcome of each answer that Chrome may reuse
 	// without asking again.
 	kept sync.Map
 }
 
-func openTab(browser context.Context, s setup) (*tab, error) {
-	t := &tab{setup: s}
-	ctx, end := context.WithCancelCause(browser)
+func openTab(b *browser, s setup) (*tab, error) {
+	t := &tab{setup: s, browser: b}
+	ctx, end := context.WithCancelCause(b.ctx)
 	t.end = end
 	t.ctx, _ = chromedp.NewContext(ctx, // end cancels it
 		chromedp.WithNewBrowserContext(),
@@ -151,11 +152,28 @@ func (t *tab) try(c call) {
 	_ = c(ctx)
 }
 
-// wipe removes what the page at url has left, which is far cheaper than a new
-// tab. It is enough only after a visit that is reusable.
-func (t *tab) wipe(url string) error {
-	if t.pages++; t.pages >= pagesPerTab {
-		return errWornOut
+// render runs one page. Afterwards the tab is either as good as new or closed.
+func (t *tab) render(ctx context.Context, job Job, fetcher Fetcher) (*Result, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(t.ctx, cancel)()
+
+	v := newVisit(t, job, fetcher)
+	defer t.visit.Store(nil)
+	res, err := v.run(ctx)
+	if err != nil || t.wipe(v) != nil {
+		t.close()
+	}
+	if err != nil && errors.Is(context.Cause(t.ctx), ErrCrashed) {
+		return nil, ErrCrashed
+	}
+	return res, err
+}
+
+// wipe removes what a visit has left, which is far cheaper than a new tab.
+func (t *tab) wipe(v *visit) error {
+	if t.pages++; t.pages >= pagesPerTab || !v.reusable() {
+		return errSpent
 	}
 	ctx, cancel := context.WithTimeout(t.ctx, lastWords)
 	defer cancel()
@@ -164,7 +182,7 @@ func (t *tab) wipe(url string) error {
 	}
 	return together(ctx,
 		command(t, network.ClearBrowserCookies, cdp.Empty{}),
-		command(t, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: urls.Origin(url), StorageTypes: "all"}),
+		command(t, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: urls.Origin(v.job.URL), StorageTypes: "all"}),
 		command(t, cdppage.ResetNavigationHistory, cdp.Empty{}),
 	)
 }

@@ -24,8 +24,8 @@ var cacheBuster = regexp.MustCompile(`([?&=])(1[7-9]\d{8}(\d{3})?|0\.\d{8,})\b`)
 
 // traffic knows what a page is waiting for.
 type traffic struct {
-	// fetching holds the URLs of the requests that tiptoe has yet to answer.
-	fetching map[string]string
+	// fetching holds the requests that tiptoe has yet to answer, by their ID.
+	fetching map[string]*exchange
 	// open holds what Chrome has begun and not finished, by its ID: requests,
 	// frames and workers.
 	open map[string]wait
@@ -49,7 +49,7 @@ type wait struct {
 type question struct{ underWay, rounds int }
 
 func newTraffic() traffic {
-	return traffic{fetching: map[string]string{}, open: map[string]wait{}, dropped: map[string]bool{}, asked: map[string]*question{}}
+	return traffic{fetching: map[string]*exchange{}, open: map[string]wait{}, dropped: map[string]bool{}, asked: map[string]*question{}}
 }
 
 // begin notes that id should end within the given time of the last answer.
@@ -80,6 +80,13 @@ func (t *traffic) drop(id string) {
 	t.end(id)
 }
 
+// cancel stops fetching what the page no longer wants.
+func (t *traffic) cancel(id string) {
+	if x := t.fetching[id]; x != nil {
+		x.cancel(errTakenBack)
+	}
+}
+
 // question returns the record of earlier requests like req.
 func (t *traffic) question(req Request) *question {
 	key := req.Method + " " + cacheBuster.ReplaceAllString(req.URL, "$1") + " " + string(req.Body)
@@ -105,8 +112,8 @@ func (t *traffic) idle() bool {
 // pending lists what the page is waiting for.
 func (t *traffic) pending() []string {
 	var list []string
-	for _, url := range t.fetching {
-		list = append(list, url)
+	for _, x := range t.fetching {
+		list = append(list, x.req.URL)
 	}
 	for _, w := range t.open {
 		if w.url != "" && w.until.After(time.Now()) {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,6 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/tiptoe-crawler/tiptoe/web/page"
-	"github.com/tiptoe-crawler/tiptoe/web/urls"
 )
 
 // lastWords is how long a page may keep tiptoe waiting once its render is over.
@@ -23,7 +23,6 @@ var errTimeUp = errors.New("the page's time is up")
 // A visit is one render of one page.
 type visit struct {
 	job     Job
-	url     string
 	fetcher Fetcher
 	timeout time.Duration
 
@@ -44,37 +43,18 @@ type visit struct {
 	rendering page.Rendering
 }
 
-func newVisit(job Job, fetcher Fetcher, timeout time.Duration) (*visit, error) {
-	url, err := urls.Parse(job.URL)
-	if err != nil {
-		return nil, err
-	}
+func newVisit(t *tab, job Job, fetcher Fetcher) *visit {
 	return &visit{
-		job: job, url: url, fetcher: fetcher, timeout: timeout,
+		tab: t, job: job, fetcher: fetcher, timeout: t.browser.opts.Timeout,
 		changed: make(chan struct{}, 1),
 		realms:  map[realm]bool{},
 		forms:   map[cdp.FrameID]bool{},
 		traffic: newTraffic(),
-		ledger:  newLedger(url),
-	}, nil
-}
-
-// run renders the page in t.
-func (v *visit) run(ctx context.Context, t *tab) (*Result, error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(t.ctx, cancel)()
-
-	v.tab = t
-	defer t.visit.Store(nil)
-	res, err := v.render(ctx)
-	if err != nil && errors.Is(context.Cause(t.ctx), ErrCrashed) {
-		err = ErrCrashed
+		ledger:  newLedger(job.URL),
 	}
-	return res, err
 }
 
-func (v *visit) render(ctx context.Context) (*Result, error) {
+func (v *visit) run(ctx context.Context) (*Result, error) {
 	err := v.load(ctx)
 	if errors.Is(err, errTimeUp) {
 		err = v.interrupt(ctx)
@@ -85,11 +65,11 @@ func (v *visit) render(ctx context.Context) (*Result, error) {
 
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	html, err := evaluate[string](ctx, v.main(), fmt.Sprintf("serialize(%t)", declaresShadows(v.job.Body)))
+	html, err := evaluate[string](ctx, v.main(), fmt.Sprintf("serialize(%t)", bytes.Contains(v.job.Body, []byte("shadowrootmode"))))
 	if err != nil {
 		return nil, fmt.Errorf("reading the rendered page: %w", err)
 	}
-	res := &Result{HTML: []byte(html)}
+	res := &Result{HTML: []byte(html), Browser: v.tab.browser.version}
 	v.update(func() {
 		res.Rendering = v.rendering
 		res.Loads = v.ledger.loads(&v.tab.kept)
@@ -119,7 +99,7 @@ func (v *visit) load(ctx context.Context) error {
 	}()
 	v.tab.visit.Store(v)
 
-	nav, err := cdp.Call(ctx, v.tab, cdppage.Navigate, cdppage.NavigateParams{URL: v.url})
+	nav, err := cdp.Call(ctx, v.tab, cdppage.Navigate, cdppage.NavigateParams{URL: v.job.URL})
 	switch {
 	case err != nil:
 	case nav.IsDownload:

@@ -35,6 +35,10 @@ const drain = () =>
     realTimeout(resolve, 100, false);
   });
 
+let crowded = 0;
+let parsing = self === self.top;
+self.document?.addEventListener('readystatechange', () => (parsing = false));
+
 // step moves the clock by span, lets the page react, and reports on it.
 async function step(span) {
   if (self.matchMedia?.('(scripting: none)').matches) {
@@ -46,8 +50,10 @@ async function step(span) {
   if (await view?.refresh()) drained = await drain();
 
   let busy = work.busy();
-  if (self.document?.readyState === 'loading' && self === top) busy ||= 'the parser';
-  if (!drained) busy ||= 'a script that is still running';
+  if (parsing && document.readyState === 'loading') busy ||= 'the parser';
+  // A page that has been short of time for two seconds is in an endless loop of tasks.
+  crowded = drained ? 0 : crowded + 1;
+  if (!drained && crowded < 20) busy ||= 'a script that is still running';
   if (busy) await new Promise((resolve) => realTimeout(resolve, 4));
   const size = self.document ? document.getElementsByTagName('*').length : 0;
   return { next: clock.next(), size, busy };

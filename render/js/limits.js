@@ -17,7 +17,7 @@ function imposeLimits() {
   };
 
   if (!self.document) return;
-  self.print = () => {};
+  self.print = self.close = () => {};
   // These would replace the document without a request to intercept.
   History.prototype.back = History.prototype.forward = History.prototype.go = () => {};
   if (self === top) {

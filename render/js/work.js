@@ -33,6 +33,10 @@ function trackWork() {
   trackPromises('an image', self.HTMLImageElement?.prototype, ['decode']);
   trackPromises('IndexedDB', IDBFactory.prototype, ['databases']);
   trackPromises('a lock', self.LockManager?.prototype, ['request'], 200);
+  trackPromises('a lock', self.LockManager?.prototype, ['query']);
+  trackPromises('a file', self.FileSystemDirectoryHandle?.prototype, ['getDirectoryHandle', 'getFileHandle']);
+  trackPromises('a file', self.FileSystemFileHandle?.prototype, ['getFile']);
+  trackPromises('client hints', self.NavigatorUAData?.prototype, ['getHighEntropyValues']);
   for (const api of ['Cache', 'CacheStorage', 'CookieStore', 'Permissions', 'StorageManager', 'SubtleCrypto']) {
     const prototype = self[api]?.prototype ?? {};
     const isMethod = (key) => typeof Object.getOwnPropertyDescriptor(prototype, key).value === 'function';

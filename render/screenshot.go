@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bytes"
 	"context"
 	"errors"
 
@@ -12,11 +11,6 @@ import (
 
 // maxScreenshotHeight is where a screenshot is cut off, in pixels.
 const maxScreenshotHeight = 8192
-
-// declaresShadows reports whether HTML may make shadow trees without a script.
-func declaresShadows(html []byte) bool {
-	return bytes.Contains(bytes.ToLower(html), []byte("shadowrootmode"))
-}
 
 // photograph takes a picture of the whole page. It first shrinks the viewport
 // to the screen's size, or a banner of 100vh would fill the picture.

@@ -1,0 +1,4 @@
+type: object
+properties:
+  title: { type: string, example: Walden }
+  pages: { type: integer }

@@ -1,0 +1,199 @@
+package render_test
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/tiptoe-crawler/tiptoe/internal/chrometest"
+	"github.com/tiptoe-crawler/tiptoe/render"
+	"github.com/tiptoe-crawler/tiptoe/web/page"
+)
+
+// script writes a shell script and returns its path.
+func script(t *testing.T, body string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "chrome")
+	// A fork that inherited the open file would make it "busy" to run.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	if err := os.WriteFile(path, []byte("#!/bin/sh\n"+body+"\n"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// wrapper returns a script that runs Chrome as its child, and a function that
+// lists the living processes of its latest run whose command line has a word.
+func wrapper(t *testing.T) (path string, processes func(word string) []int) {
+	t.Helper()
+	path = script(t, fmt.Sprintf(`echo $$ > "$0.pid"; %q "$@"; :`, chrometest.Path(t)))
+	return path, func(word string) (pids []int) {
+		group, _ := os.ReadFile(path + ".pid")
+		dirs, _ := filepath.Glob("/proc/[0-9]*")
+		for _, dir := range dirs {
+			pid, _ := strconv.Atoi(filepath.Base(dir))
+			if pgid, _ := syscall.Getpgid(pid); fmt.Sprintln(pgid) != string(group) {
+				continue
+			}
+			if line, _ := os.ReadFile(dir + "/cmdline"); len(line) > 0 && bytes.Contains(line, []byte(word)) {
+				pids = append(pids, pid)
+			}
+		}
+		return pids
+	}
+}
+
+func kill(pids []int) {
+	for _, pid := range pids {
+		_ = syscall.Kill(pid, syscall.SIGKILL) // it may have ended with the one before
+	}
+}
+
+func TestTabCrash(t *testing.T) {
+	t.Parallel()
+	path, processes := wrapper(t)
+	chrome := chrometest.Start(t, render.Options{Path: path, Tabs: 1})
+	s := serve(t, nil)
+	_, err := chrome.Render(t.Context(), s.job(`<script src=a.js></script>`),
+		fetcherFunc(func(ctx context.Context, _ render.Request, _ func()) render.Response {
+			kill(processes("--type=renderer"))
+			<-ctx.Done()
+			return render.Response{Outcome: page.Failed}
+		}))
+	if !errors.Is(err, render.ErrCrashed) {
+		t.Errorf("got %v, want ErrCrashed", err)
+	}
+	wantShown(t, mustRender(t, chrome, s.job("<p>next")), "next")
+
+	kill(processes("--type=renderer")) // an idle tab's crash is no page's fault
+	wantShown(t, mustRender(t, chrome, s.job("<p>next")), "next")
+}
+
+func TestBrowserCrashCostsOnePage(t *testing.T) {
+	t.Parallel()
+	path, processes := wrapper(t)
+	var warnings atomic.Int32
+	chrome := chrometest.Start(t, render.Options{Path: path, Tabs: 3, Warn: func(string) { warnings.Add(1) }})
+	s := serve(t, routes{"/a.js": "show('innocent')"})
+	job := s.job(`<script src=a.js></script>`)
+
+	var innocents, waiting sync.WaitGroup
+	for range 2 {
+		waiting.Add(1)
+		innocents.Go(func() {
+			var once sync.Once
+			res, err := chrome.Render(t.Context(), job, fetcherFunc(func(ctx context.Context, req render.Request, sent func()) render.Response {
+				once.Do(func() {
+					waiting.Done()
+					<-ctx.Done()
+				})
+				return gate(ctx, req, sent)
+			}))
+			if err != nil {
+				t.Error(err)
+				return
+			}
+			wantShown(t, res, "innocent")
+		})
+	}
+	waiting.Wait()
+	job2 := job
+	job2.Cache = "culprit"
+	_, err := chrome.Render(t.Context(), job2, fetcherFunc(func(context.Context, render.Request, func()) render.Response {
+		kill(processes(""))
+		return render.Response{Outcome: page.Failed}
+	}))
+	innocents.Wait()
+	if !errors.Is(err, render.ErrCrashed) || warnings.Load() == 0 {
+		t.Errorf("got %v and %d warnings, want ErrCrashed and a warning", err, warnings.Load())
+	}
+	wantShown(t, mustRender(t, chrome, job), "innocent")
+}
+
+// TestOwner is the program that TestNothingOutlivesTheProgram runs.
+func TestOwner(t *testing.T) {
+	path := os.Getenv("TIPTOE_TEST_OWNER")
+	if path == "" {
+		t.Skip("run by TestNothingOutlivesTheProgram")
+	}
+	mustRender(t, chrometest.Start(t, render.Options{Path: path}), serve(t, nil).job(""))
+	fmt.Println("rendered")
+	_, _ = os.Stdin.Read(make([]byte, 1))
+}
+
+func TestNothingOutlivesTheProgram(t *testing.T) {
+	t.Parallel()
+	for name, signal := range map[string]syscall.Signal{"Close": 0, "Ctrl-C": syscall.SIGINT, "kill -9": syscall.SIGKILL} {
+		t.Run(name, func(t *testing.T) {
+			path, processes := wrapper(t)
+			tmp := filepath.Join(t.TempDir(), strings.Repeat("long name ", 12))
+			if err := os.Mkdir(tmp, 0o700); err != nil {
+				t.Fatal(err)
+			}
+			cmd := exec.Command(os.Args[0], "-test.run=^TestOwner$")
+			cmd.Env = append(os.Environ(), "TIPTOE_TEST_OWNER="+path, "TMPDIR="+tmp)
+			cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+			in, _ := cmd.StdinPipe()
+			out, _ := cmd.StdoutPipe()
+			if err := cmd.Start(); err != nil {
+				t.Fatal(err)
+			}
+			left := func() []any {
+				files, _ := os.ReadDir(tmp)
+				return []any{len(processes("")), len(files)}
+			}
+			if line, _ := bufio.NewReader(out).ReadString('\n'); line != "rendered\n" || left()[0] == 0 || left()[1] == 0 {
+				t.Errorf("the program said %q, with processes and files %v", line, left())
+			}
+			if err := syscall.Kill(-cmd.Process.Pid, signal); err != nil {
+				t.Error(err)
+			}
+			if signal == 0 {
+				in.Close()
+			}
+			_ = cmd.Wait() // it reports the signal
+			for deadline := time.Now().Add(20 * time.Second); fmt.Sprint(left()) != "[0 0]"; time.Sleep(20 * time.Millisecond) {
+				if time.Now().After(deadline) {
+					t.Fatalf("processes and files left: %v", left())
+				}
+			}
+		})
+	}
+}
+
+func TestSandboxIsOffOnlyForRoot(t *testing.T) {
+	t.Parallel()
+	_, err := render.Start(t.Context(), render.Options{Path: script(t, `echo "$@" "No usable sandbox!" >&2; exit 1`)})
+	if err == nil || !strings.Contains(err.Error(), "user namespaces") {
+		t.Fatalf("the error gives no way out: %v", err)
+	}
+	if off := strings.Contains(err.Error(), "--no-sandbox"); off != (os.Getuid() == 0) {
+		t.Errorf("sandbox off: %v for user %d", off, os.Getuid())
+	}
+}
+
+// A filter between Chrome and its pipe spoils the event that ends a request.
+func TestUnreadableEvents(t *testing.T) {
+	t.Parallel()
+	path := script(t, fmt.Sprintf(`{ %q "$@" 4>&1 >&2; } | sed -uz 's/\("Network.loadingFinished","params":{"requestId":\)"[^"]*"/\1[]/' >&4`, chrometest.Path(t)))
+	var warned atomic.Bool
+	chrome := chrometest.Start(t, render.Options{Path: path, Warn: func(string) { warned.Store(true) }})
+	s := serve(t, routes{"/a.js": `setTimeout(show, 900, 'done')`})
+	wantShown(t, mustRender(t, chrome, s.job(`<script src=a.js></script>`)), "done")
+	if !warned.Load() {
+		t.Error("no warning")
+	}
+}
