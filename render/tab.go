@@ -108,7 +108,6 @@ func (t *tab) prepare(ctx context.Context, target *chromedp.Target) error {
 		watchNetwork(t),
 
 		command(t, fetch.Enable, fetch.EnableParams{}),
-		command(t, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true}),
 		command(t, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: agentScript()}),
 		command(t, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: t.userAgent}),
 		command(t, emulation.SetDeviceMetricsOverride, t.viewport(tallViewport)),
