@@ -101,14 +101,14 @@ func (c *copier) run(run *Run) error {
 			return err
 		}
 	}
-	for next, more := uint64(1), true; more; {
+	for from := numberKey(1); from != nil; {
 		err := c.to.Update(run.Number, func(tx *Tx) error {
-			for more && len(tx.records) < gatherWeight {
-				batch, err := c.from.recordsFrom(run.Number, next)
+			for from != nil && len(tx.records) < gatherWeight {
+				batch, next, err := c.from.recordsFrom(run.Number, bucketRecords, from)
 				if err = errors.Join(err, c.records(tx, batch)); err != nil {
 					return err
 				}
-				next, more = next+uint64(len(batch)), len(batch) > 0
+				from = next
 			}
 			return tx.PutRun(run)
 		})

@@ -92,45 +92,55 @@ func (s *Store) Earlier(before int, url string, accept func(*Record) bool) (*Rec
 
 // Records yields a run's records in the order of their IDs. No transaction is
 // open while the caller has one.
-func (s *Store) Records(run int) iter.Seq2[*Record, error] {
+func (s *Store) Records(run int) iter.Seq2[*Record, error] { return s.records(run, bucketRecords) }
+
+// RecordsByURL is Records in the order of the URLs' first 256 bytes. That order
+// is the same however the crawl went.
+func (s *Store) RecordsByURL(run int) iter.Seq2[*Record, error] { return s.records(run, bucketSeen) }
+
+func (s *Store) records(run int, order string) iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {
-		for next := uint64(1); ; {
-			batch, err := s.recordsFrom(run, next)
+		for from := []byte{0}; from != nil; {
+			batch, next, err := s.recordsFrom(run, order, from)
 			if err != nil {
 				yield(nil, err)
 				return
 			}
-			if len(batch) == 0 {
-				return
-			}
-			next = batch[len(batch)-1].ID + 1
 			for _, rec := range batch {
 				if !yield(rec, nil) {
 					return
 				}
 			}
+			from = next
 		}
 	}
 }
 
-func (s *Store) recordsFrom(run int, id uint64) ([]*Record, error) {
-	batch := make([]*Record, 0, readBatch)
-	err := s.view(func(tx *bolt.Tx) error {
+// recordsFrom reads a batch in the order of one bucket's keys. The key at which
+// to go on is nil after the last.
+func (s *Store) recordsFrom(run int, order string, from []byte) (batch []*Record, next []byte, err error) {
+	batch = make([]*Record, 0, readBatch)
+	err = s.view(func(tx *bolt.Tx) error {
 		b := runBucket(tx, run)
 		if b == nil {
 			return fmt.Errorf("%s has no run %d", s.dir, run)
 		}
-		cur := b.Bucket([]byte(bucketRecords)).Cursor()
-		for k, v := cur.Seek(numberKey(id)); k != nil && len(batch) < readBatch; k, v = cur.Next() {
+		records, cur := b.Bucket([]byte(bucketRecords)), b.Bucket([]byte(order)).Cursor()
+		k, v := cur.Seek(from)
+		for ; k != nil && len(batch) < readBatch; k, v = cur.Next() {
+			if order == bucketSeen {
+				v = records.Get(v)
+			}
 			rec, err := decodeRecord(v)
 			if err != nil {
 				return err
 			}
 			batch = append(batch, rec)
 		}
+		next = bytes.Clone(k)
 		return nil
 	})
-	return batch, err
+	return batch, next, err
 }
 
 // Robots returns the robots.txt files that a run went by, sorted by origin.

@@ -198,19 +198,20 @@ func (c *collector) anchor(id string) {
 	if id == "" {
 		return
 	}
-	add(c.facts, &c.facts.Anchors, anchorHash(id), MaxAnchors)
+	add(c.facts, &c.facts.Anchors, AnchorHash(id), MaxAnchors)
 	// A browser tries a fragment as written too, and links keep theirs decoded.
 	if decoded := decodeFragment(id); decoded != id {
-		add(c.facts, &c.facts.Anchors, anchorHash(decoded), MaxAnchors)
+		add(c.facts, &c.facts.Anchors, AnchorHash(decoded), MaxAnchors)
 	}
 }
 
-func anchorHash(id string) uint32 { return uint32(xxhash.Sum64String(id)) }
+// AnchorHash is how Facts.Anchors holds an id.
+func AnchorHash(id string) uint32 { return uint32(xxhash.Sum64String(id)) }
 
 // HasAnchor reports whether a decoded fragment names a place in the page: an
 // id, the name of an a element, or the top. Facts.Anchors holds sorted 32-bit
 // hashes, so the rare error is a true. A truncated page may have any anchor.
 func (f *Facts) HasAnchor(fragment string) bool {
-	_, found := slices.BinarySearch(f.Anchors, anchorHash(fragment))
+	_, found := slices.BinarySearch(f.Anchors, AnchorHash(fragment))
 	return found || f.Truncated || fragment == "" || strings.EqualFold(fragment, "top")
 }
