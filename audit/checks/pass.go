@@ -1,0 +1,208 @@
+package checks
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tiptoe-crawler/tiptoe/audit/site"
+)
+
+// MaxEvidence is how many pieces of evidence a finding keeps.
+const MaxEvidence = 10
+
+// Config is what the checks know besides the site.
+type Config struct {
+	// Clicks has the search traffic of each page that has any.
+	Clicks map[*site.Node]int
+	// Silenced reports whether the user wants no word from a check about a URL.
+	Silenced func(check *Check, url string) bool
+	// Visit, if it is set, is shown each page too, from many goroutines.
+	Visit func(*site.Page)
+}
+
+// Pass is what one check has to work with, in one goroutine.
+type Pass struct {
+	*site.Site
+	Config
+
+	check    *Check
+	findings map[string]*Finding
+}
+
+// Finding is one cause, and the pages that it affects.
+type Finding struct {
+	Check    *Check
+	Subject  string
+	Message  string
+	Fix      string
+	Pages    []site.ID  // sorted; empty when the subject itself is what is affected
+	Evidence []Evidence // the first, by URL
+	// Target is set when Pages merely point to the URL that is at fault.
+	Target *site.Node
+
+	first site.ID // the page that Message and Fix were worded for
+}
+
+// Evidence is what was seen at one URL.
+type Evidence struct {
+	URL    string `json:"url"`
+	Detail string `json:"detail"`
+}
+
+// Report adds a page to the finding about a subject, which is the cause: a URL,
+// a rule, or "" for the site as a whole. The page may be nil and the detail "".
+//
+// It returns the finding for wording, or nil if an earlier page in URL order has
+// worded it. The words are thus the same in whichever order pages are read.
+func (p *Pass) Report(subject string, n *site.Node, detail string) *Finding {
+	if p.Silenced(p.check, subject) || n != nil && p.Silenced(p.check, n.URL) {
+		return nil
+	}
+	id := site.ID(len(p.Nodes))
+	if n != nil && n.ID != site.None {
+		id = n.ID
+	}
+	f, known := p.findings[subject]
+	if !known {
+		f = &Finding{Check: p.check, Subject: strings.Clone(subject), first: id}
+		p.findings[f.Subject] = f
+	}
+	if n != nil && n.ID != site.None {
+		f.Pages = append(f.Pages, id)
+		f.Show(n.URL, detail)
+	}
+	if known && id >= f.first {
+		return nil
+	}
+	f.first = id
+	return f
+}
+
+// ReportLink is Report for a page's link to a URL that is at fault.
+func (p *Pass) ReportLink(target *site.Node, from *site.Page, l site.Link) *Finding {
+	detail := "a link with no text"
+	if l.Text != "" {
+		detail = `link "` + l.Text + `"`
+	}
+	if l.To != target {
+		detail += " to " + l.URL
+	}
+	return p.Report(target.URL, from.Node, detail).At(target)
+}
+
+// At marks the pages of a finding as merely pointing to the URL at fault.
+func (f *Finding) At(target *site.Node) *Finding {
+	if f != nil {
+		f.Target = target
+	}
+	return f
+}
+
+// Say words the message, in place of the check's title.
+func (f *Finding) Say(format string, args ...any) *Finding {
+	if f != nil {
+		f.Message = fmt.Sprintf(format, args...)
+	}
+	return f
+}
+
+// Advise words the fix, in place of the check's own.
+func (f *Finding) Advise(format string, args ...any) *Finding {
+	if f != nil {
+		f.Fix = fmt.Sprintf(format, args...)
+	}
+	return f
+}
+
+// Show adds evidence, unless its detail is "" or enough comes before it.
+func (f *Finding) Show(url, detail string) *Finding {
+	if f == nil || detail == "" || len(f.Evidence) == MaxEvidence && url > f.Evidence[MaxEvidence-1].URL {
+		return f
+	}
+	at, found := slices.BinarySearchFunc(f.Evidence, Evidence{url, detail}, func(a, b Evidence) int {
+		return cmp.Or(strings.Compare(a.URL, b.URL), strings.Compare(a.Detail, b.Detail))
+	})
+	if !found {
+		f.Evidence = slices.Insert(f.Evidence, at, Evidence{url, strings.Clone(detail)})
+		f.Evidence = f.Evidence[:min(len(f.Evidence), MaxEvidence)]
+	}
+	return f
+}
+
+// absorb takes over what another goroutine found for the same check.
+func (p *Pass) absorb(other *Pass) {
+	for subject, g := range other.findings {
+		f := p.findings[subject]
+		if f == nil {
+			p.findings[subject] = g
+			continue
+		}
+		if g.first < f.first {
+			f, g = g, f
+			p.findings[subject] = f
+		}
+		f.Pages = append(f.Pages, g.Pages...)
+		for _, e := range g.Evidence {
+			f.Show(e.URL, e.Detail)
+		}
+	}
+}
+
+// Run reads the site's pages and returns what the checks find, in no order.
+func Run(ctx context.Context, s *site.Site, checks []*Check, config Config) ([]*Finding, error) {
+	var workers [][]*Pass
+	err := s.Read(ctx, func() func(*site.Page) {
+		passes := make([]*Pass, len(checks))
+		for i, c := range checks {
+			passes[i] = &Pass{Site: s, Config: config, check: c, findings: map[string]*Finding{}}
+		}
+		workers = append(workers, passes)
+		return visitor(passes, config.Visit)
+	})
+	if err != nil {
+		return nil, err
+	}
+	var all []*Finding
+	for i, p := range workers[0] {
+		for _, passes := range workers[1:] {
+			p.absorb(passes[i])
+		}
+		if p.check.Site != nil {
+			p.check.Site(p)
+		}
+		for _, f := range p.findings {
+			slices.Sort(f.Pages)
+			f.Pages = slices.Compact(f.Pages)
+			f.Subject = cmp.Or(f.Subject, s.Preferred)
+			f.Message, f.Fix = cmp.Or(f.Message, f.Check.Title), cmp.Or(f.Fix, f.Check.Fix)
+			all = append(all, f)
+		}
+	}
+	return all, cmp.Or(s.Err(), context.Cause(ctx))
+}
+
+func visitor(passes []*Pass, visit func(*site.Page)) func(*site.Page) {
+	forPages := slices.DeleteFunc(slices.Clone(passes), func(p *Pass) bool { return p.check.Page == nil })
+	forLinks := slices.DeleteFunc(slices.Clone(passes), func(p *Pass) bool { return p.check.Link == nil })
+	return func(pg *site.Page) {
+		for _, l := range pg.Links {
+			if !l.To.Fine {
+				for _, p := range forLinks {
+					p.check.Link(p, pg, l)
+				}
+			}
+		}
+		if !pg.IsPage() {
+			return
+		}
+		for _, p := range forPages {
+			p.check.Page(p, pg)
+		}
+		if visit != nil {
+			visit(pg)
+		}
+	}
+}

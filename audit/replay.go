@@ -1,0 +1,119 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/tiptoe-crawler/tiptoe/audit/site"
+	"github.com/tiptoe-crawler/tiptoe/web/bots"
+	"github.com/tiptoe-crawler/tiptoe/web/page"
+	"github.com/tiptoe-crawler/tiptoe/web/robots"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
+)
+
+// Replay is what a draft robots.txt would change for one bot.
+type Replay struct {
+	Bot      string           `json:"bot"`
+	Group    Text             `json:"group"` // the User-agent whose rules it would obey
+	URLs     int              `json:"urls"`  // how many were tested
+	Blocked  []Flip           `json:"blocked"`
+	Freed    []Flip           `json:"freed"`
+	Idle     []RobotsLine     `json:"idle"` // rules that match no known URL
+	Problems []robots.Problem `json:"problems"`
+}
+
+// Flip is a URL on which the draft and the crawl's robots.txt disagree.
+type Flip struct {
+	URL       string    `json:"url"`
+	Type      page.Kind `json:"type"`      // "page", "sitemap", or the kind of resource
+	Indexable bool      `json:"indexable"` // it was in the crawl
+	Pages     int       `json:"pages"`     // how many load it, or link to it
+	Clicks    int       `json:"clicks,omitempty"`
+	// Line and Rule are the draft's, or for a freed URL that no rule of the
+	// draft matches, 0 and "". Was is the rule that decided before.
+	Line int  `json:"line"`
+	Rule Text `json:"rule"`
+	Was  Text `json:"was"`
+}
+
+// Replay tests a draft robots.txt on every known URL of the site's origin and
+// its twins, for each bot, or for the run's own if none is given.
+func (r *Result) Replay(ctx context.Context, draft []byte, list ...bots.Bot) ([]Replay, error) {
+	if len(list) == 0 {
+		list = []bots.Bot{r.site.Bot}
+	}
+	file := robots.Parse(draft)
+	replayers := make([]*replayer, len(list))
+	for i, bot := range list {
+		replayers[i] = r.newReplayer(file, bot)
+	}
+	covered := map[string]bool{}
+	for _, origin := range r.Run.Origins {
+		covered[origin] = origin == r.site.Home || urls.AreTwins(origin, r.site.Home)
+	}
+	for rec, err := range r.Store().RecordsByURL(r.Run.Number) {
+		if err := cmp.Or(err, context.Cause(ctx)); err != nil {
+			return nil, err
+		}
+		if covered[urls.Origin(rec.URL)] {
+			for _, p := range replayers {
+				r.replay(p, rec.URL)
+			}
+		}
+	}
+	replays := make([]Replay, len(list))
+	for i, p := range replayers {
+		for _, rule := range p.draft.Idle() {
+			p.Idle = append(p.Idle, RobotsLine{Number: rule.Line, Text: rule.Text, Applies: true, Allow: rule.Allow})
+		}
+		replays[i] = p.Replay
+	}
+	return replays, nil
+}
+
+type replayer struct {
+	Replay
+	draft  *site.Tally
+	before map[string]*robots.Rules // by origin
+}
+
+func (r *Result) newReplayer(draft *robots.File, bot bots.Bot) *replayer {
+	p := &replayer{draft: site.NewTally(draft.For(bot)), before: map[string]*robots.Rules{}}
+	p.Replay = Replay{
+		Bot: bot.Name, Group: Text(p.draft.Rules.Group()), Problems: draft.Lint(bot),
+		Blocked: []Flip{}, Freed: []Flip{}, Idle: []RobotsLine{},
+	}
+	for _, f := range r.site.Robots {
+		if f.Own {
+			p.before[f.Origin] = f.File.For(bot)
+		}
+	}
+	return p
+}
+
+func (r *Result) replay(p *replayer, url string) {
+	p.URLs++
+	was, now := robots.Verdict{Allowed: true}, p.draft.Add(url)
+	if rules := p.before[urls.Origin(url)]; rules != nil {
+		was = rules.Check(url)
+	}
+	if was.Allowed == now.Allowed {
+		return
+	}
+	n := r.site.Node(url)
+	flip := Flip{
+		URL: n.URL, Type: "page", Indexable: n.IsPage() && n.Indexability() == site.Indexable, Pages: int(n.LinksIn),
+		Clicks: r.traffic[url].Clicks, Line: now.Line, Rule: Text(now.Rule), Was: Text(was.Rule),
+	}
+	switch {
+	case n.Users() > 0:
+		flip.Type, flip.Pages = n.Kind(), n.Users()
+	case n.Roles.IsSitemap() && !n.IsPage():
+		flip.Type = "sitemap"
+	}
+	if now.Allowed {
+		p.Freed = append(p.Freed, flip)
+	} else {
+		p.Blocked = append(p.Blocked, flip)
+	}
+}

@@ -1,0 +1,153 @@
+package site
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tiptoe-crawler/tiptoe/store"
+	"github.com/tiptoe-crawler/tiptoe/web/robots"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
+)
+
+// Block is one robots.txt line and the resources that it keeps from the bot.
+type Block struct {
+	Rule
+	Own       bool    // the file is on the site's own domain
+	Resources []*Node // each is blocked itself, or redirects to a URL that is
+	// Cost is the most that a compared page loses to this line, or nil if that
+	// was not measured. Sample is the comparison that showed it.
+	Cost   *store.Cost
+	Sample *store.Comparison
+}
+
+// UsersOf returns the pages that load a blocked resource, sorted.
+func (s *Site) UsersOf(resource *Node) []ID { return s.blocked[resource] }
+
+func (s *Site) groupBlocks() {
+	byRule := map[Rule]*Block{}
+	for _, n := range slices.SortedFunc(maps.Keys(s.blocked), func(a, b *Node) int { return cmp.Compare(a.ID, b.ID) }) {
+		slices.Sort(s.blocked[n])
+		rule := n.BlockedHop().Rule
+		if byRule[rule] == nil {
+			byRule[rule] = &Block{Rule: rule, Own: s.OnDomain(rule.RobotsURL)}
+			s.Blocks = append(s.Blocks, byRule[rule])
+		}
+		byRule[rule].Resources = append(byRule[rule].Resources, n)
+	}
+	for i := range s.Run.Comparisons {
+		c := &s.Run.Comparisons[i]
+		for _, b := range s.Blocks {
+			if cost := costOf(c, b.Rule); cost != nil && (b.Cost == nil || CompareCost(cost, b.Cost) > 0) {
+				b.Cost, b.Sample = cost, c
+			}
+		}
+	}
+}
+
+// costOf returns what a comparison shows one line to cost, or nil.
+func costOf(c *store.Comparison, rule Rule) *store.Cost {
+	if c.Error != "" || len(c.Withheld) > 0 {
+		return nil
+	}
+	for i, r := range c.Rules {
+		if r.RobotsURL == rule.RobotsURL && r.Line == rule.Line {
+			return &c.Rules[i].Cost
+		}
+	}
+	for _, b := range c.Blocks {
+		if len(c.Rules) == 0 && b.RobotsURL == rule.RobotsURL && b.Line == rule.Line {
+			return &c.Loss
+		}
+	}
+	return nil
+}
+
+// CompareCost orders costs from the least. One that was not measured (nil) lies
+// between those that lose content and those that lose none.
+func CompareCost(a, b *store.Cost) int {
+	weigh := func(c *store.Cost) float64 {
+		switch {
+		case c == nil:
+			return 0
+		case c.IsZero():
+			return c.Pixels - 2
+		}
+		share := func(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
+		return share(c.Words, c.TotalWords) + (share(c.Links, c.TotalLinks)+share(len(c.Tags), 4))/2 + c.Pixels/100
+	}
+	return cmp.Compare(weigh(a), weigh(b))
+}
+
+// OnDomain reports whether a URL shares a registrable domain with the site.
+// Another port of this machine is another site.
+func (s *Site) OnDomain(url string) bool {
+	return s.Run.Owns(url) || !urls.IsLocal(url) &&
+		slices.ContainsFunc(s.Run.Origins, func(origin string) bool { return urls.SameSite(origin, url) })
+}
+
+// Mend returns the change to a robots.txt that frees the blocked resources that
+// pages need, and no known blocked page. It is nil if there is nothing to free.
+func (s *Site) Mend(robotsURL string) *robots.Fix {
+	at := slices.IndexFunc(s.Robots, func(r *Robots) bool { return r.URL() == robotsURL })
+	var free, keep []string
+	for _, b := range s.Blocks {
+		for _, n := range b.Resources {
+			// What the start page's own rule blocks is freed by lifting that rule.
+			if hop := n.BlockedHop(); b.RobotsURL == robotsURL && !s.Shuts(b.Rule) && !hop.IsPage() && !IsAnalytics(hop.URL) {
+				free = append(free, hop.URL)
+			}
+		}
+	}
+	if at < 0 || len(free) == 0 {
+		return nil
+	}
+	// A visitor's render shows what the freed scripts would go on to load.
+	for _, c := range s.Run.Comparisons {
+		for _, b := range c.Blocks {
+			if n := s.Find(b.URL); b.RobotsURL == robotsURL && !IsAnalytics(b.URL) && (n == nil || !n.IsPage()) {
+				free = append(free, b.URL)
+			}
+		}
+	}
+	slices.Sort(free)
+	free = slices.Compact(free)
+	for _, n := range s.Nodes {
+		if _, freed := slices.BinarySearch(free, n.URL); n.Rule.RobotsURL == robotsURL && n.Roles.IsPage() && !freed {
+			keep = append(keep, n.URL)
+		}
+	}
+	return new(robots.Mend(s.Robots[at].Body, s.Bot, free, keep))
+}
+
+// Shuts reports whether a rule is the one that blocks the start page. Whatever
+// else it blocks has that same cause.
+func (s *Site) Shuts(rule Rule) bool {
+	hop := s.Start.BlockedHop()
+	return hop != nil && hop.Rule == rule && !s.IsList()
+}
+
+// IsAnalytics reports whether a URL belongs to a well-known service that counts
+// visits or sells advertising. A page loses nothing when it is blocked.
+func IsAnalytics(url string) bool {
+	host := "." + urls.Host(url)
+	for _, domain := range [...]string{
+		".google-analytics.com", ".analytics.google.com", ".googletagmanager.com", ".doubleclick.net",
+		".googlesyndication.com", ".googleadservices.com", ".connect.facebook.net", ".hotjar.com", ".clarity.ms",
+		".bat.bing.com", ".segment.com", ".segment.io", ".mixpanel.com", ".amplitude.com", ".plausible.io",
+		".usefathom.com", ".matomo.cloud", ".cloudflareinsights.com", ".snap.licdn.com", ".ads-twitter.com",
+		".analytics.tiktok.com", ".mc.yandex.ru", ".hs-analytics.net", ".nr-data.net", ".stats.wp.com",
+	} {
+		if strings.HasSuffix(host, domain) {
+			return true
+		}
+	}
+	path := urls.Path(url)
+	for _, end := range [...]string{"/analytics.js", "/gtag/js", "/gtm.js", "/matomo.js", "/piwik.js", "/_vercel/insights/script.js"} {
+		if strings.HasSuffix(path, end) {
+			return true
+		}
+	}
+	return false
+}

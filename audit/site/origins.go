@@ -1,0 +1,152 @@
+package site
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tiptoe-crawler/tiptoe/store"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
+)
+
+// ParseDomain returns the origin that a preferred domain names. One that has no
+// scheme gets the given one.
+func ParseDomain(domain, scheme string) (string, error) {
+	full := strings.TrimSpace(domain)
+	if !strings.Contains(full, "://") {
+		full = scheme + "://" + full
+	}
+	u, err := urls.Parse(full)
+	if err != nil || urls.PathQuery(u) != "/" {
+		return "", fmt.Errorf("the preferred domain %q is not a host or origin, such as www.example.com or https://example.com", domain)
+	}
+	return urls.Origin(u), nil
+}
+
+// findOrigins sets Preferred and Production.
+func (s *Site) findOrigins(preferred string) error {
+	home := s.Start
+	if end := home.End(); end.Own {
+		home = end
+	}
+	start, origin := s.Page(home), urls.Origin(home.URL)
+	s.startHash = start.Raw.TextHash
+	var declared string
+	if c := Canonicals(start.Facts); len(c) == 1 {
+		declared = urls.Origin(c[0])
+	}
+	listed := s.listedOrigin()
+	if urls.IsLocal(origin) && s.Run.Settings.From == "" {
+		s.Production = s.findProduction(declared, listed)
+	}
+
+	s.Home, s.Preferred = origin, origin
+	if preferred != "" {
+		return s.prefer(preferred)
+	}
+	if urls.Origin(s.Start.URL) == origin { // else a redirect has shown it
+		declared = cmp.Or(declared, listed)
+	}
+	downgrade := strings.HasPrefix(origin, "https:") && !strings.HasPrefix(declared, "https:")
+	if declared != "" && urls.AreTwins(origin, declared) && !downgrade {
+		s.Preferred = declared
+	}
+	return nil
+}
+
+func (s *Site) prefer(domain string) error {
+	scheme, _, _ := strings.Cut(s.Preferred, ":")
+	origin, err := ParseDomain(domain, scheme)
+	switch {
+	case err != nil:
+		return err
+	case origin == s.Preferred || s.IsTwin(origin):
+		s.Preferred = origin
+	case urls.IsLocal(s.Preferred): // one config file serves the build and the live site
+	default:
+		return fmt.Errorf("the preferred domain %s is not %s, with or without www or https; correct --preferred-domain", origin, s.Preferred)
+	}
+	return nil
+}
+
+// listedOrigin returns the origin that most sitemap entries have, or "".
+func (s *Site) listedOrigin() string {
+	counts := map[string]int{}
+	for _, waiting := range s.Waiting {
+		counts[urls.Origin(s.Start.End().URL)] += waiting
+	}
+	for _, n := range s.Nodes {
+		if n.Sitemap != "" {
+			counts[urls.Origin(n.URL)]++
+		}
+	}
+	var most string
+	for _, origin := range slices.Sorted(maps.Keys(counts)) {
+		if counts[origin] > counts[most] {
+			most = origin
+		}
+	}
+	return most
+}
+
+// findProduction looks for a public origin in the start page's canonical, in
+// the sitemaps, and in canonicals that name a page's own path.
+func (s *Site) findProduction(declared, listed string) string {
+	isPublic := func(u string) bool { return u != "" && !urls.IsLocal(u) && !s.Run.Owns(u) }
+	for _, origin := range []string{declared, listed} {
+		if isPublic(origin) {
+			return origin
+		}
+	}
+	const sample = 20
+	read := 0
+	for _, n := range s.Nodes {
+		if n.Roles.Is(store.Sitemap) && isPublic(n.URL) {
+			return urls.Origin(n.URL)
+		}
+		if !n.HTML || read == sample {
+			continue
+		}
+		read++
+		if c := Canonicals(s.Page(n).Facts); len(c) == 1 && isPublic(c[0]) && samePath(c[0], n.URL) {
+			return urls.Origin(c[0])
+		}
+	}
+	return ""
+}
+
+func samePath(a, b string) bool { return urls.PathQuery(a) == urls.PathQuery(b) }
+
+// IsTwin reports whether a URL is on a www or http twin of the preferred origin.
+func (s *Site) IsTwin(url string) bool {
+	// Most URLs that are asked about are other sites': spare them the full test.
+	host := strings.TrimPrefix(urls.Host(s.Preferred), "www.")
+	return strings.HasSuffix(urls.Host(url), host) && urls.AreTwins(s.Preferred, urls.Origin(url))
+}
+
+// InProduction reports whether a URL is on the Production origin.
+func (s *Site) InProduction(url string) bool {
+	return s.Production != "" && urls.Origin(url) == s.Production
+}
+
+// IsSelf reports whether a page's canonical names that page, if need be by the
+// address that it will have in production.
+func (s *Site) IsSelf(n, canonical *Node) bool {
+	return n == canonical || s.InProduction(canonical.URL) && samePath(n.URL, canonical.URL)
+}
+
+// crawled returns the node that stands for n in the crawl: n itself, or the
+// site's own page at its path if n is on a twin or in production.
+func (s *Site) crawled(n *Node) *Node {
+	if n.Own || !s.IsTwin(n.URL) && !s.InProduction(n.URL) && urls.Origin(n.URL) != s.Preferred {
+		return n
+	}
+	for _, origin := range slices.Backward(s.Run.Origins) {
+		if own := s.Find(origin + urls.PathQuery(n.URL)); own != nil {
+			return own
+		}
+	}
+	return n
+}
