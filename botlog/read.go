@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"io"
 	"net/netip"
+	"slices"
 	"strings"
 	"time"
 
@@ -132,10 +133,8 @@ func open(r io.Reader) (*bufio.Reader, error) {
 		}
 		r = unzipped
 	}
-	for _, other := range []string{"PK\x03\x04", "BZh9", "\xfd7zX", "\x28\xb5\x2f\xfd"} {
-		if string(magic) == other {
-			return nil, errors.New("it is packed with zip, bzip2, xz or zstd, and only gzip is read: unpack it first")
-		}
+	if slices.Contains([]string{"PK\x03\x04", "BZh9", "\xfd7zX", "\x28\xb5\x2f\xfd"}, string(magic)) {
+		return nil, errors.New("it is packed with zip, bzip2, xz or zstd, and only gzip is read: unpack it first")
 	}
 	return bufio.NewReaderSize(asText(r), MaxLine), nil
 }

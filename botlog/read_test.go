@@ -203,11 +203,11 @@ func TestJSONIsReadAsADecoderWould(t *testing.T) {
 }
 
 func TestJoin(t *testing.T) {
-	var log string
+	var log []string
 	for target, status := range map[string]int{"/": 200, "/stray": 200, "/cart": 404, "/old": 301, "/lazy.js": 200, "/robots.txt": 200} {
-		log += line("192.0.2.1", target, status, "Googlebot")
+		log = append(log, line("192.0.2.1", target, status, "Googlebot"))
 	}
-	s := summarize(t, Options{Site: []string{site}}, log)
+	s := summarize(t, Options{Site: []string{site}}, log...)
 	s.Join(Crawl{
 		Indexable: map[string]bool{site + "/": true, site + "/new": true, site + "/cart/bing-only": true},
 		Linked:    map[string]bool{site + "/": true, site + "/cart": true, site + "/old": true},

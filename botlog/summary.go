@@ -112,10 +112,10 @@ func (t *Totals) cover(at time.Time) {
 
 // Summary sums up what was read. It fails if that was no access log.
 func (l *Log) Summary() (*Summary, error) {
-	switch t := l.totals; {
-	case t.Lines == 0:
+	switch t := l.totals; t.Lines {
+	case 0:
 		return nil, errors.New("the log is empty")
-	case t.Lines == t.Unparsed:
+	case t.Unparsed:
 		return nil, fmt.Errorf("no line is in the common or combined format, or JSON with a time, a request and a status; "+
 			"line %d of %s is %q", t.Example.Line, t.Example.File, t.Example.Text)
 	}
