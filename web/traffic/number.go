@@ -17,7 +17,7 @@ func plain(cell string) string {
 				zero--
 			}
 			return '0' + r - zero
-		case r == '٫':
+		case r == '٫', r == '．':
 			return '.'
 		case r == '٪', r == '％':
 			return '%'

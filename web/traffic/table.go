@@ -64,7 +64,12 @@ func (t *table) keyColumn() int {
 	if i := slices.IndexFunc(t.rows[0].Cells, isURL); i >= 0 {
 		return i
 	}
-	return max(0, slices.IndexFunc(t.rows[0].Cells, isFilled))
+	for i := range t.rows[0].Cells {
+		if slices.ContainsFunc(t.rows, func(row sheet.Row) bool { return isFilled(row.Cell(i)) && !isNumber(row.Cell(i)) }) {
+			return i
+		}
+	}
+	return 0
 }
 
 func (t *table) keys() []string {
