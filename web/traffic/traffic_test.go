@@ -161,3 +161,14 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestHistoryGoesByDate(t *testing.T) {
+	march := &Export{Date: "2026-03-31", Pages: wantPages()}
+	h := History{march, {Date: "2026-04-30", Queries: []Row{{Key: "tea"}}}, {Date: "2026-02-28", Pages: wantPages()[1:]}}
+	if got := h.LatestPages(); !reflect.DeepEqual(got, march.Pages) || len(h.Pages()) != 2 || len(h.Queries()) != 1 {
+		t.Errorf("got %+v", got)
+	}
+	if h.Find(&Export{Pages: wantPages()}) != march || h.Find(&Export{Date: "2026-05-31", Pages: wantPages()}) != nil {
+		t.Error("an export is the same only with the same figures, and no other date")
+	}
+}
