@@ -57,7 +57,7 @@ func (b *Bot) join(c Crawl) {
 		if u.BlockedBy != nil {
 			cover.Disallowed += u.Hits
 		}
-		cover.Wasted += u.Wasted()
+		cover.Wasted += ByWaste(u)
 	}
 	for url, indexable := range c.Indexable {
 		if !indexable || block(url) != nil {
@@ -70,14 +70,6 @@ func (b *Bot) join(c Crawl) {
 	}
 	slices.SortFunc(b.URLs[len(visited):], byHits)
 	b.Coverage = cover
-}
-
-// Wasted is how many of the hits met an error or a redirect, or were disallowed.
-func (u *URL) Wasted() int {
-	if u.BlockedBy != nil {
-		return u.Hits
-	}
-	return u.Errors + u.Redirects
 }
 
 // blocker returns a function that gives the line which forbids a URL to bot, or nil.

@@ -217,6 +217,13 @@ func TestJoin(t *testing.T) {
 	if want := (Coverage{Indexable: 2, NeverVisited: 1, Unlinked: 1, Disallowed: 1, Wasted: 2}); *b.Coverage != want || b.URLs[6].URL != site+"/new" {
 		t.Errorf("got %+v", b.Coverage)
 	}
+	var kept []string
+	for _, u := range s.Brief(1).Bots[0].URLs {
+		kept = append(kept, strings.TrimPrefix(u.URL, site))
+	}
+	if got := strings.Join(kept, " "); got != "/ /cart /stray /new" {
+		t.Errorf("the brief has %s", got)
+	}
 }
 
 func TestMemoryDoesNotFollowTheLines(t *testing.T) {

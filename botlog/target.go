@@ -51,7 +51,7 @@ func (ts *targets) resolve(host, path string) target {
 	switch {
 	case len(ts.site) == 0:
 		return target{url: host + path}
-	case host == "":
+	case host == "", urls.IsLocal(ts.site[0]): // a copy on this machine stands for any host
 		return target{url: ts.site[0] + path}
 	}
 	for _, origin := range ts.site {
