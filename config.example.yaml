@@ -17,6 +17,7 @@ robots: obey # or bot, ignore
 
 # Rendering.
 render: false
+compare: false
 allow-post: false
 # chrome: /usr/bin/chromium
 

@@ -45,6 +45,7 @@ type Config struct {
 	RobotsFile []byte // replaces the site's own
 
 	Render     bool
+	Compare    bool            // render, and measure what blocked resources cost; this requests them
 	Chrome     string          // the browser's path; found if empty
 	Renderer   render.Renderer // in place of a local Chrome
 	Screenshot bool            // keep one of every rendered page
@@ -89,7 +90,7 @@ func (c *Config) check() error {
 	return nil
 }
 
-func (c *Config) renders() bool { return c.Render || c.Renderer != nil }
+func (c *Config) renders() bool { return c.Render || c.Compare || c.Renderer != nil }
 
 func (c *Config) userAgent() string {
 	if c.BotAgent {
@@ -110,7 +111,7 @@ func (c *Config) settings(s *site) store.Settings {
 		Seeds: s.seeds, Folder: s.folder, From: s.from, Sitemaps: s.sitemaps, StandIns: s.others,
 		Bot: bots.Lookup(c.Bot).Name, BotAgent: c.BotAgent, Robots: string(cmp.Or(c.Robots, fetch.Obey)),
 		Credentials: fingerprint(s.credentials, s.origins[0]),
-		Render:      c.renders(), AllowPost: c.AllowPost, External: c.External, NoThirdParty: c.NoThirdParty,
+		Render:      c.renders(), Compare: c.Compare, AllowPost: c.AllowPost, External: c.External, NoThirdParty: c.NoThirdParty,
 		SetAside: c.SetAside, MaxDepth: c.MaxDepth, Include: c.Include, Exclude: c.Exclude,
 	}
 	if len(s.list) > 0 {

@@ -134,7 +134,8 @@ func (r *run) crawl(ctx context.Context) (err error) {
 	return nil
 }
 
-// work runs the workers until the frontier is empty or a limit is reached.
+// work runs the workers until the frontier is empty or a limit is reached, and
+// then makes the comparisons.
 func (r *run) work(ctx context.Context) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
@@ -160,6 +161,11 @@ func (r *run) work(ctx context.Context) error {
 	spawn(min(own, maxConnections+spareWorkers)+frontier.OutsideSlots, r.frontier.NextFetch, r.fetchTask)
 	spawn(r.browser.capacity(), r.frontier.NextRender, r.renderTask)
 	workers.Wait()
+	if r.cfg.Compare && ctx.Err() == nil {
+		if err := r.compare(ctx); err != nil {
+			stop(err)
+		}
+	}
 	return context.Cause(ctx)
 }
 

@@ -24,6 +24,7 @@ type fetcher struct {
 
 	lasting context.Context // the run's, for fetches that other pages will share
 	page    *store.Record
+	view    *view // nil, except in a comparison
 
 	mu       sync.Mutex
 	outcomes map[string]store.Visit // of the requests that have no record of their own
@@ -66,17 +67,25 @@ func (f *fetcher) fetch(ctx context.Context, req render.Request, sent func()) (r
 		}
 		return res, nil
 	}
-	if shared, err := f.isShared(req); err != nil {
+	shared, err := f.isShared(req)
+	switch {
+	case err != nil:
 		return render.Response{}, err
-	} else if !shared {
+	case f.view != nil:
+		return f.fetchInView(ctx, req, shared, sent)
+	case !shared:
 		return f.live(ctx, req, sent)
 	}
-
 	rec, err := f.settle(ctx, s, sent)
 	if err != nil {
 		return render.Response{}, err
 	}
-	res := responseOf(&rec.Visit)
+	return f.stored(ctx, req, rec, sent)
+}
+
+// stored answers from a finished record, unless that will not do for this request.
+func (f *fetcher) stored(ctx context.Context, req render.Request, rec *store.Record, sent func()) (res render.Response, err error) {
+	res = responseOf(&rec.Visit)
 	res.Shared = true
 	if rec.State != visit.Fetched {
 		return res, nil
@@ -84,15 +93,32 @@ func (f *fetcher) fetch(ctx context.Context, req render.Request, sent func()) (r
 	if res.Header, err = f.store.Header(rec.Header); err != nil {
 		return res, err
 	}
-	switch origin := req.Header.Get("Origin"); {
+	switch {
 	case req.Header.Get("Cookie") != "" && (rec.Status == http.StatusUnauthorized || rec.Status == http.StatusForbidden):
 		return f.live(ctx, req, sent)
-	case rec.Truncated, origin != "" && origin != urls.Origin(req.URL) && res.Header.Get("Access-Control-Allow-Origin") == "":
-		// The stored answer will not do: many servers allow CORS only when asked.
-		return f.browser.memo.get(ctx, origin+" "+req.URL, func() (render.Response, error) { return f.live(ctx, req, sent) })
+	case rec.Truncated, foreignOrigin(req) != "" && res.Header.Get("Access-Control-Allow-Origin") == "":
+		return f.unstored(ctx, req, sent) // many servers allow CORS only when asked
 	}
 	res.Body, err = f.store.Bytes(rec.Body)
 	return res, err
+}
+
+// unstored gets a file that the records cannot give, once for all pages.
+func (f *fetcher) unstored(ctx context.Context, req render.Request, sent func()) (render.Response, error) {
+	res, _, err := f.browser.memo.get(ctx, foreignOrigin(req)+" "+req.URL, func() (render.Response, error) {
+		return f.live(ctx, req, sent)
+	})
+	res.Header.Del("Set-Cookie") // no page gets another's
+	res.Shared = true
+	return res, err
+}
+
+// foreignOrigin is the origin that makes a CORS request, or "" for other requests.
+func foreignOrigin(req render.Request) string {
+	if origin := req.Header.Get("Origin"); origin != urls.Origin(req.URL) {
+		return origin
+	}
+	return ""
 }
 
 func (f *fetcher) refuseMethod(method string) *store.Visit {
@@ -175,6 +201,7 @@ func (f *fetcher) fetchShared(s frontier.Sighting, rec *store.Record, sent func(
 func (f *fetcher) live(ctx context.Context, req render.Request, sent func()) (render.Response, error) {
 	got, err := f.gate.Do(ctx, fetch.Request{
 		Method: req.Method, URL: req.URL, Header: req.Header, Body: req.Body, Live: true, Sent: sent,
+		Visitor: f.view != nil,
 	})
 	if err != nil {
 		return render.Response{}, err

@@ -9,7 +9,7 @@ import (
 
 const memoBytes = 64 << 20
 
-// A memo holds, for a run's renders, the few files that the store cannot give.
+// A memo holds, for a run's renders, the few answers that the store cannot give.
 // It starts afresh when it is full.
 type memo struct {
 	mu      sync.Mutex
@@ -22,21 +22,22 @@ type memoEntry struct {
 	res  *render.Response
 }
 
-// get calls load unless it has succeeded for key before. Callers of one key take turns.
-func (m *memo) get(ctx context.Context, key string, load func() (render.Response, error)) (render.Response, error) {
+// get calls load unless it has succeeded for key before, and reports whether it
+// did call it. Callers of one key take turns.
+func (m *memo) get(ctx context.Context, key string, load func() (render.Response, error)) (render.Response, bool, error) {
 	e := m.entry(key)
 	select {
 	case e.turn <- struct{}{}:
 		defer func() { <-e.turn }()
 	case <-ctx.Done():
-		return render.Response{}, context.Cause(ctx)
+		return render.Response{}, false, context.Cause(ctx)
 	}
-	if e.res == nil {
+	fresh := e.res == nil
+	if fresh {
 		res, err := load()
 		if err != nil {
-			return res, err
+			return res, false, err
 		}
-		res.Header.Del("Set-Cookie") // no page gets another's
 		e.res = &res
 		m.mu.Lock()
 		m.size += len(key) + len(res.Body)
@@ -44,7 +45,7 @@ func (m *memo) get(ctx context.Context, key string, load func() (render.Response
 	}
 	res := *e.res
 	res.Header = res.Header.Clone()
-	return res, nil
+	return res, fresh, nil
 }
 
 func (m *memo) entry(key string) *memoEntry {

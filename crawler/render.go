@@ -22,7 +22,7 @@ type browser struct {
 
 	close   func()
 	cache   string         // see render.Job.Cache
-	cookies sync.Map       // of Set-Cookie lines, by the URL of a page that awaits rendering
+	cookies sync.Map       // of Set-Cookie lines, by the URL of a page that may yet be rendered
 	fetches sync.WaitGroup // for pages that may have stopped waiting
 	memo    memo
 }
@@ -68,6 +68,10 @@ func (r *run) renderTask(ctx context.Context, task frontier.Task) error {
 		return err
 	}
 
+	if !r.cfg.Compare {
+		r.browser.cookies.Delete(rec.URL)
+	}
+
 	found := r.scope.newFinds(rec.URL, rec.Discovery)
 	var result store.Render
 	if err != nil {
@@ -101,13 +105,14 @@ func (r *run) job(ctx context.Context, rec *store.Record) (render.Job, error) {
 	if err := cmp.Or(headerErr, bodyErr); err != nil || !rec.SetsCookie {
 		return job, err
 	}
-	if lines, ok := r.browser.cookies.LoadAndDelete(rec.URL); ok {
+	if lines, ok := r.browser.cookies.Load(rec.URL); ok {
 		job.Header["Set-Cookie"] = lines.([]string)
 		return job, nil
 	}
 	res, err := r.gate.Do(ctx, fetch.Request{URL: rec.URL})
 	if err == nil && res.Status == http.StatusOK {
 		job.Header, job.Body = res.Header, res.Body
+		r.browser.cookies.Store(rec.URL, res.Header["Set-Cookie"])
 	}
 	return job, err
 }

@@ -37,6 +37,14 @@ type Run struct {
 // Owns reports whether url is on one of the site's own origins.
 func (r *Run) Owns(url string) bool { return slices.Contains(r.Origins, urls.Origin(url)) }
 
+// OnDomain reports whether url shares a registrable domain with the site, whose
+// owner can then have its robots.txt changed. Another port of this machine is
+// another site.
+func (r *Run) OnDomain(url string) bool {
+	return r.Owns(url) || !urls.IsLocal(url) &&
+		slices.ContainsFunc(r.Origins, func(origin string) bool { return urls.SameSite(origin, url) })
+}
+
 // Settings are the choices that decide a run's results. An interrupted run
 // continues only under the same ones. They hold no secret.
 type Settings struct {
@@ -129,6 +137,9 @@ type Cost struct {
 
 	Pixels float64 `json:"pixels"` // the share that differs, from 0 to 1
 }
+
+// IsFree reports whether nothing at all is lost, in content or in looks.
+func (c Cost) IsFree() bool { return c.IsZero() && c.Pixels == 0 }
 
 // RuleCost is what a page loses to one robots.txt line.
 type RuleCost struct {

@@ -27,7 +27,7 @@ the next, and downloads only what has changed.`,
   tiptoe crawl ./dist --render
   tiptoe crawl https://www.example.com --from http://localhost:3000`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.runCrawl(cmd.Context(), args) },
-	}, "dir", botFlags, "render chrome allow-post", fromFlags, "list sitemap restart",
+	}, "dir", botFlags, "render compare chrome allow-post", fromFlags, "list sitemap restart",
 		"max-pages max-depth max-time include exclude external", accessFlags, "fail-on format")
 }
 

@@ -46,6 +46,7 @@ func (o *options) flags() *pflag.FlagSet {
 	f.StringVar(&o.robotsFile, "robots-file", "", "`FILE` to use in place of the site's robots.txt")
 
 	f.BoolVar(&c.Render, "render", false, "run pages in headless Chrome")
+	f.BoolVar(&c.Compare, "compare", false, "also render as a visitor, who loads what robots.txt blocks, and measure the loss")
 	f.StringVar(&c.Chrome, "chrome", "", "`PATH` of the browser (default: search for one)")
 	f.BoolVar(&c.AllowPost, "allow-post", false, "let scripts POST even with your cookies")
 

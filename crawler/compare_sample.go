@@ -1,0 +1,134 @@
+package crawler
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tiptoe-crawler/tiptoe/store"
+	"github.com/tiptoe-crawler/tiptoe/web/visit"
+)
+
+// The size of the sample that is compared.
+const (
+	pagesPerSet = 3
+	maxCompared = 30
+)
+
+// A line is a rule's place in a robots.txt.
+type line struct {
+	file   string
+	number int
+}
+
+func lineOf(b visit.Block) line { return line{b.RobotsURL, b.Line} }
+
+// linesOf returns the distinct lines of blocks, those that the owner can edit first.
+func (r *run) linesOf(blocks []visit.Block) []line {
+	lines := make([]line, len(blocks))
+	for i, b := range blocks {
+		lines[i] = lineOf(b)
+	}
+	slices.SortFunc(lines, func(a, b line) int {
+		return cmp.Or(r.ownFirst(a, b), cmp.Compare(a.file, b.file), a.number-b.number)
+	})
+	return slices.Compact(lines)
+}
+
+func (r *run) ownFirst(a, b line) int {
+	rank := map[bool]int{false: 1}
+	return rank[r.info.OnDomain(a.file)] - rank[r.info.OnDomain(b.file)]
+}
+
+// A blockedSet is the rendered pages whose resources the same lines block.
+type blockedSet struct {
+	name  string
+	lines []line
+	pages []string // in the order of their URLs
+}
+
+// blockedSets groups the rendered pages that load blocked resources. Sets with
+// a line of the site's own come first, and then the largest.
+func (r *run) blockedSets() ([]*blockedSet, error) {
+	sets, verdicts := map[string]*blockedSet{}, map[string][]visit.Block{}
+	for rec, err := range r.store.RecordsByURL(r.number) {
+		if err != nil {
+			return nil, err
+		}
+		if rec.Render.Details.IsZero() || rec.BlockedBy != nil { // the bot would not see it at all
+			continue
+		}
+		blocks, err := r.storedBlocks(rec, verdicts)
+		if err != nil {
+			return nil, err
+		}
+		if lines := r.linesOf(blocks); len(lines) > 0 {
+			name := fmt.Sprint(lines)
+			if sets[name] == nil {
+				sets[name] = &blockedSet{name: name, lines: lines}
+			}
+			sets[name].pages = append(sets[name].pages, rec.URL)
+		}
+	}
+	return slices.SortedFunc(maps.Values(sets), func(a, b *blockedSet) int {
+		return cmp.Or(r.ownFirst(a.lines[0], b.lines[0]), len(b.pages)-len(a.pages), cmp.Compare(a.name, b.name))
+	}), nil
+}
+
+// storedBlocks returns the bot's verdicts on what a page loaded. They come from
+// the records, since under --robots ignore a blocked resource loads like any other.
+func (r *run) storedBlocks(rec *store.Record, verdicts map[string][]visit.Block) ([]visit.Block, error) {
+	rendering, err := r.store.Rendering(rec.Render.Details)
+	if err != nil {
+		return nil, err
+	}
+	var blocks []visit.Block
+	for _, load := range rendering.Loads {
+		if !wasWanted(load) {
+			continue
+		}
+		if _, known := verdicts[load.URL]; !known {
+			chain, err := r.store.Chain(r.number, load.URL)
+			if err != nil {
+				return nil, err
+			}
+			verdicts[load.URL] = nil
+			for _, hop := range chain {
+				if hop.BlockedBy != nil {
+					verdicts[load.URL] = append(verdicts[load.URL], *hop.BlockedBy)
+				}
+			}
+		}
+		blocks = append(blocks, verdicts[load.URL]...)
+	}
+	return blocks, nil
+}
+
+// sample chooses the pages to compare. Every line gets one before every set
+// does, and every set before any gets a second. Within a set they are far
+// apart in the order of URLs, and so likely of different templates.
+func sample(sets []*blockedSet) []store.Comparison {
+	var novel, others []*blockedSet
+	seen := map[line]bool{}
+	for _, set := range sets {
+		if slices.ContainsFunc(set.lines, func(l line) bool { return !seen[l] }) {
+			novel = append(novel, set)
+		} else {
+			others = append(others, set)
+		}
+		for _, l := range set.lines {
+			seen[l] = true
+		}
+	}
+	var chosen []store.Comparison
+	for round := range pagesPerSet {
+		for _, set := range slices.Concat(novel, others) {
+			if n := len(set.pages); round < n && len(chosen) < maxCompared {
+				at := round * (n - 1) / max(min(n, pagesPerSet)-1, 1)
+				chosen = append(chosen, store.Comparison{URL: set.pages[at], Pages: n})
+			}
+		}
+	}
+	return chosen
+}
