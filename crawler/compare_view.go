@@ -9,6 +9,7 @@ import (
 	"github.com/tiptoe-crawler/tiptoe/frontier"
 	"github.com/tiptoe-crawler/tiptoe/render"
 	"github.com/tiptoe-crawler/tiptoe/web/page"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
 	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
 
@@ -79,7 +80,7 @@ func wasWanted(load page.Load) bool {
 
 // makesContent reports whether a page's words and links can depend on a load.
 func makesContent(load page.Load) bool {
-	return load.Kind != page.Image && load.Kind != page.Font && load.Kind != page.Media
+	return load.Kind.MakesContent() && !urls.IsAnalytics(load.URL)
 }
 
 // isLost reports whether a load failed in a way that may pass. Data that gets no

@@ -16,6 +16,10 @@ const (
 	Other      Kind = "other"
 )
 
+// MakesContent reports whether a page's words and links can depend on a
+// resource of this kind.
+func (k Kind) MakesContent() bool { return k == Script || k == Stylesheet || k == Data || k == Frame }
+
 // Source is the kind of text that named a URL.
 type Source string
 
