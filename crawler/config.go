@@ -25,7 +25,8 @@ import (
 type Config struct {
 	Targets []string // URLs, bare host names, or one build folder
 	// List is checked with its redirects and resources, but no link is followed.
-	// Targets are then not fetched: they only name the site.
+	// Targets are then not fetched: they only name the site, and the list's other
+	// origins get neither Credentials nor RobotsFile.
 	List     []string
 	Extra    []string // pages to fetch even if nothing links to them
 	Sitemaps []string // besides those of robots.txt and /sitemap.xml

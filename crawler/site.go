@@ -23,11 +23,16 @@ import (
 	"github.com/tiptoe-crawler/tiptoe/web/urls"
 )
 
+// ErrWhichSite means that a list spans several origins, and no target says
+// which of them the credentials are for.
+var ErrWhichSite = errors.New("it is unclear which site the credentials are for")
+
 // A site is a Config's addresses, as people type them, made exact.
 type site struct {
 	seeds    []string // of a list, only the first
 	list     []string
 	origins  []string
+	named    int // how many of the origins are the targets'; the rest are only the list's
 	sitemaps []string
 
 	folder string            // when that is the target
@@ -83,7 +88,16 @@ func (c *Config) site() (*site, error) {
 		}
 		s.sitemaps = append(s.sitemaps, u)
 	}
-	return s, s.readStandIns(c)
+	if err := s.readStandIns(c); err != nil {
+		return nil, err
+	}
+	if s.named == 0 {
+		if len(s.origins) > 1 && s.from == "" && !s.credentials.IsZero() {
+			return nil, fmt.Errorf("%s and %s are both listed, so %w", s.origins[0], s.origins[1], ErrWhichSite)
+		}
+		s.named = 1
+	}
+	return s, nil
 }
 
 func (s *site) readTargets(targets, list []string) error {
@@ -108,6 +122,9 @@ func (s *site) readTargets(targets, list []string) error {
 		}
 		if !known[urls.Origin(u)] {
 			s.origins, known[urls.Origin(u)] = append(s.origins, urls.Origin(u)), true
+		}
+		if i < len(targets) {
+			s.named = len(s.origins)
 		}
 	}
 	if len(list) > 0 {
@@ -205,7 +222,8 @@ func withScheme(bare string) (string, error) {
 // folders opened for it.
 func (c *Config) gate(s *site) (fetch.Options, func(), error) {
 	opts := fetch.Options{
-		Origins: s.origins, Named: s.sitemaps, Bot: bots.Lookup(c.Bot), UserAgent: c.userAgent(),
+		Origins: s.origins[:s.named], Listed: s.origins[s.named:], Named: s.sitemaps,
+		Bot: bots.Lookup(c.Bot), UserAgent: c.userAgent(),
 		Robots: c.Robots, RobotsFile: c.RobotsFile, Rate: c.Rate, Connections: c.Connections,
 		Timeout: c.Timeout, Backoff: c.Backoff, Patience: c.Patience, NoThirdParty: c.NoThirdParty,
 		Credentials: s.credentials, TLS: c.TLS, Network: c.Network, Notice: c.Notice,

@@ -47,7 +47,9 @@ func (a *app) runCrawl(ctx context.Context, targets []string) error {
 			return fmt.Errorf("--list %s: %w", a.list, err)
 		}
 	}
-	if cfg.Dir, err = cfg.Folder(); err != nil {
+	if cfg.Dir, err = cfg.Folder(); errors.Is(err, crawler.ErrWhichSite) {
+		return fmt.Errorf("%w; name it: tiptoe crawl https://www.example.com --list FILE", err)
+	} else if err != nil {
 		return err
 	}
 	run, err := a.crawlWithProgress(ctx, cfg)

@@ -37,6 +37,7 @@ var ErrUnavailable = errors.New("the site is unavailable")
 // Options configures a Gate. The zero value of each field is the safe one.
 type Options struct {
 	Origins   []string // the site's own, as the user named them
+	Listed    []string // further own origins, which get neither Credentials nor RobotsFile
 	Named     []string // further URLs that the user named; see Network
 	Bot       bots.Bot
 	UserAgent string
@@ -97,6 +98,9 @@ func New(opts Options) *Gate {
 		own:     map[string]bool{},
 		hosts:   map[string]*host{},
 		origins: map[string]*origin{},
+	}
+	for _, o := range opts.Listed {
+		g.own[o] = false
 	}
 	for _, o := range opts.Origins {
 		g.own[o] = true

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,7 +33,7 @@ func newWire(opts Options) *wire {
 	for _, u := range opts.Named {
 		w.guard.name(u, false)
 	}
-	for _, origin := range opts.Origins {
+	for _, origin := range slices.Concat(opts.Origins, opts.Listed) {
 		if w.routes[origin] == nil {
 			w.guard.name(origin, true)
 		}
