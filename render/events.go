@@ -33,10 +33,8 @@ func (v *visit) networkEvent(event any) {
 	switch e := event.(type) {
 	case *network.EventRequestWillBeSent:
 		switch {
-		case e.Type == network.ResourceTypePrefetch:
-			v.ledger.notSent(http.MethodGet, e.Request.URL, "prefetch") // by a speculation rule
-			return
 		case e.Type == network.ResourceTypeDocument && v.isMain(e.FrameID),
+			e.Type == network.ResourceTypePrefetch, // by a speculation rule, at Chrome's whim
 			e.Initiator != nil && e.Initiator.Type == network.InitiatorTypePreflight:
 			return
 		}
@@ -125,7 +123,7 @@ func (v *visit) addDocument(c *runtime.ExecutionContextDescription) {
 		return
 	}
 	v.realms[realm{v.tab.Target, c.UniqueID}] = true
-	v.traffic.events++
+	v.traffic.change()
 	// Another origin has storage of its own, which wiping does not reach.
 	v.tainted = v.tainted || c.Origin != urls.Origin(v.job.URL)
 }

@@ -44,7 +44,7 @@ func (v *visit) intercept(e *fetch.EventRequestPaused) {
 		v.traffic.drop(x.id)
 		go v.tab.try(v.tab.refuse(x))
 	default:
-		v.traffic.events++
+		v.traffic.change()
 		var ctx context.Context
 		if ctx, x.cancel = context.WithCancelCause(v.loading); v.traffic.dropped[x.id] {
 			x.cancel(errTakenBack)
@@ -73,8 +73,7 @@ func (v *visit) answer(ctx context.Context, x *exchange) {
 	}
 	v.update(func() {
 		delete(v.traffic.fetching, x.id)
-		v.traffic.events++
-		v.traffic.expect(x.id, lostEvent)
+		v.traffic.change()
 		if reply == nil {
 			v.tainted = true
 			v.traffic.drop(x.id)

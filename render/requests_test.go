@@ -135,7 +135,6 @@ func TestSideEffectsAreNotSent(t *testing.T) {
 		"POST /csp other html<-/ not-sent: CSP report",
 		"GET /popup other script<-/ not-sent: pop-up",
 		"GET /tab other script<-/ not-sent: pop-up",
-		"GET /guess other script<-/ not-sent: prefetch",
 		"GET / other script<-/ not-sent: reload")
 	if res.Redirect != "" {
 		t.Errorf("redirect to %s", res.Redirect)

@@ -53,6 +53,7 @@ func TestWaitsForContent(t *testing.T) {
 		"polled job":           `const poll = () => get('/job').then(s => s ? show(s) : setTimeout(poll, 1000)); poll()`,
 		"timer of 5 s":         `setTimeout(show, 5000, 'done'); setTimeout(show, 60000, 'too late')`,
 		"timer, API, timer":    `setTimeout(() => get('/api').then(s => setTimeout(show, 4000, s)), 4000)`,
+		"timer in a timer":     `setTimeout(() => setTimeout(show, 4000, 'done'), 4000)`,
 		"timer as text":        `setTimeout("show('done')", 10)`,
 		"cancelled timer":      `clearTimeout(setTimeout(show, 10, 'cancelled')); show('done')`,
 		"countdown by Date":    `const end = Date.now() + 3000, i = setInterval(() => new Date() >= end && (clearInterval(i), show('done')), 50)`,
@@ -66,6 +67,11 @@ func TestWaitsForContent(t *testing.T) {
 		"ResizeObserver":       `new ResizeObserver(e => e[0].contentRect.height && show('done')).observe(gap); setTimeout(() => gap.style.height = '5px', 900)`,
 		"lazy image":           `gap.style.height = '9000px'; end.innerHTML = '<img loading=lazy src=/a.png onload="show(\'done\')">'`,
 		"end of a transition":  `gap.style.transition = 'opacity 3s'; gap.offsetTop; gap.style.opacity = 0; gap.ontransitionend = () => show('done')`,
+		"first paint":          `new PerformanceObserver((_, o) => { o.disconnect(); show('done') }).observe({type: 'paint', buffered: true})`,
+		"view transition":      `document.startViewTransition(() => show('done'))`,
+		"visible page":         `onfocus = document.onvisibilitychange = e => show(e.type); new ResizeObserver(() => {}).observe(gap); document.hidden || show('done')`,
+		"font":                 `new FontFace('f', 'url(/f.woff2)').load().then(() => show('done'))`,
+		"awaited image":        `Object.assign(new Image, {src: 'OTHER/a.png', crossOrigin: ''}).decode().then(() => show('done'))`,
 		"dynamic import":       `setTimeout(() => import('/a.js').then(m => show(m.default)), 100)`,
 		"added script":         `onload = () => document.head.append(Object.assign(document.createElement('script'), {src: '/late.js'}))`,
 		"worker":               `const w = new Worker('/work.js'); w.onmessage = e => e.data && show(e.data); w.postMessage(0)`,
@@ -80,8 +86,7 @@ func TestWaitsForContent(t *testing.T) {
 
 		"endless animation": `(function f(t) { gap.style.width = t + 'px'; requestAnimationFrame(f) })(); new ResizeObserver(() => {}).observe(gap)
 			gap.animate({opacity: 0}, {duration: 99, iterations: Infinity}); setTimeout(show, 2000, 'done')`,
-		"endless growth":   `setInterval(() => gap.append(document.createElement('i')), 500); show('done')`,
-		"endless messages": `const c = new MessageChannel; (c.port1.onmessage = () => c.port2.postMessage(0))(); setTimeout(show, 2000, 'done')`,
+		"endless growth": `setInterval(() => gap.append(document.createElement('i')), 500); show('done')`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -149,18 +154,21 @@ func TestWaitingForTheLoadLimitIsFree(t *testing.T) {
 
 func TestUnsettledPages(t *testing.T) {
 	t.Parallel()
-	chrome := chrometest.Start(t, render.Options{Timeout: 4 * time.Second})
+	chrome := chrometest.Start(t, render.Options{Timeout: 6 * time.Second, Tabs: 6})
 	s := serve(t, routes{"/stuck.js": slowly(time.Hour, "")})
+	const timer = `<script>setTimeout(show, 900, 'so far')</script>`
 	for body, pending := range map[string]string{
-		`<script src="/stuck.js"></script>`:                   s.URL + "/stuck.js",
-		`<script>for (;;);</script>`:                          "a script that is still running",
-		`<script>setInterval(() => { for (;;); })</script>`:   "a script that is still running",
-		`<script>for (;;);</script><script>for(;;);</script>`: "a script that is still running",
+		timer + `<script async src="/stuck.js"></script>`:                                                             s.URL + "/stuck.js",
+		timer + `<script>const c = new MessageChannel; (c.port1.onmessage = () => c.port2.postMessage(0))()</script>`: "a script that is still running",
+		`<p>so far</p><script src="/stuck.js"></script>`:                                                              s.URL + "/stuck.js",
+		`<p>so far</p><script>for (;;);</script>`:                                                                     "a script that is still running",
+		`<p>so far</p><script>setInterval(() => { for (;;); })</script>`:                                              "a script that is still running",
+		`<p>so far</p><script>for (;;);</script><script>for(;;);</script>`:                                            "a script that is still running",
 	} {
 		t.Run(body, func(t *testing.T) {
 			t.Parallel()
-			res := mustRender(t, chrome, s.job("<h1>so far</h1>"+body))
-			if !res.Unsettled || fmt.Sprint(res.Pending) != "["+pending+"]" || !strings.Contains(string(res.HTML), "so far") {
+			res := mustRender(t, chrome, s.job(body))
+			if !res.Unsettled || fmt.Sprint(res.Pending) != "["+pending+"]" || !strings.Contains(string(res.HTML), "<p>so far") {
 				t.Errorf("unsettled: %v, pending: %q, HTML: %s", res.Unsettled, res.Pending, res.HTML)
 			}
 			wantShown(t, mustRender(t, chrome, s.job("<p>next")), "next")

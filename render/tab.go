@@ -30,6 +30,8 @@ const (
 	// tallViewport is the height at which pages run. Like a search crawler's,
 	// it brings lazy content into view without scrolling.
 	tallViewport = 10000
+	// storageTypes are those that a page can write. "all" takes much longer.
+	storageTypes = "local_storage,indexeddb,cache_storage,file_systems,storage_buckets"
 )
 
 var errSpent = errors.New("the tab cannot be used again")
@@ -66,11 +68,12 @@ type tab struct {
 	*chromedp.Target
 	setup
 
-	browser *browser
-	ctx     context.Context // ends with the tab; the cause may be ErrCrashed
-	end     context.CancelCauseFunc
-	visit   atomic.Pointer[visit] // nil between pages
-	pages   int
+	browser  *browser
+	ctx      context.Context // ends with the tab; the cause may be ErrCrashed
+	end      context.CancelCauseFunc
+	visit    atomic.Pointer[visit] // nil between pages
+	painting bool
+	pages    int
 	// kept holds, by URL, the outcome of each answer that Chrome may reuse
 	// without asking again.
 	kept sync.Map
@@ -96,17 +99,18 @@ func openTab(b *browser, s setup) (*tab, error) {
 
 func (t *tab) close() { t.end(nil) }
 
-func (t *tab) prepare(ctx context.Context, target *chromedp.Target) error {
-	t.Target = target
+func (t *tab) prepare(ctx context.Context, session *chromedp.Target) error {
+	t.Target = session
 	c := chromedp.FromContext(ctx)
 	return together(ctx,
 		// chromedp turns these on. They cost time on every page.
 		command(t, css.Disable, cdp.Empty{}),
 		command(t, dom.Disable, cdp.Empty{}),
 		command(t, cdppage.SetLifecycleEventsEnabled, cdppage.SetLifecycleEventsEnabledParams{}),
-		stopDiscovery(t),
-		watchNetwork(t),
+		command(t, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{}),
 
+		t.minimise,
+		watchNetwork(t),
 		command(t, fetch.Enable, fetch.EnableParams{}),
 		command(t, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: agentScript()}),
 		command(t, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: t.userAgent}),
@@ -118,8 +122,30 @@ func (t *tab) prepare(ctx context.Context, target *chromedp.Target) error {
 	)
 }
 
-func stopDiscovery(s cdp.Session) call {
-	return command(s, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{})
+// minimise hides the tab, so that Chrome paints nothing, which nearly halves
+// the cost of a page. A browser that cannot do it is slower, and no less right.
+func (t *tab) minimise(ctx context.Context) error {
+	if t.screenshot {
+		return nil
+	}
+	w, err := chromedp.CallBrowser(ctx, cdpbrowser.GetWindowForTarget, cdpbrowser.GetWindowForTargetParams{TargetID: t.TargetID})
+	if err == nil {
+		_, _ = chromedp.CallBrowser(ctx, cdpbrowser.SetWindowBounds, cdpbrowser.SetWindowBoundsParams{
+			WindowID: w.WindowID, Bounds: &cdpbrowser.Bounds{WindowState: cdpbrowser.WindowStateMinimized},
+		})
+	}
+	return nil
+}
+
+// paint makes a minimised tab paint after all, or stop again.
+func (t *tab) paint(on bool) call {
+	return func(ctx context.Context) error {
+		if t.painting == on {
+			return nil
+		}
+		t.painting = on
+		return command(t, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: on})(ctx)
+	}
 }
 
 // watchNetwork asks for network events, without Chrome keeping the bodies.
@@ -181,7 +207,8 @@ func (t *tab) wipe(v *visit) error {
 	}
 	return together(ctx,
 		command(t, network.ClearBrowserCookies, cdp.Empty{}),
-		command(t, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: urls.Origin(v.job.URL), StorageTypes: "all"}),
+		command(t, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: urls.Origin(v.job.URL), StorageTypes: storageTypes}),
+		t.paint(false),
 		command(t, cdppage.ResetNavigationHistory, cdp.Empty{}),
 	)
 }

@@ -28,6 +28,16 @@ func (t *pausableTimer) pause() {
 	}
 }
 
+// remaining returns how much longer the timer has to run.
+func (t *pausableTimer) remaining() time.Duration {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.pauses > 0 {
+		return t.left
+	}
+	return t.left - time.Since(t.since)
+}
+
 func (t *pausableTimer) resume() {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"time"
@@ -36,13 +37,14 @@ type traffic struct {
 
 	asked   map[string]*question
 	fetches int
-	events  int // counts every change
-	gains   int // counts the answers to new questions
+	events  int       // counts every change
+	last    time.Time // of the latest change
+	gains   int       // counts the answers to new questions
 }
 
 type wait struct {
 	url   string
-	until time.Time
+	limit time.Duration // of silence, after which its end is not coming
 }
 
 // A question is a request that a page may make many times.
@@ -52,11 +54,16 @@ func newTraffic() traffic {
 	return traffic{fetching: map[string]*exchange{}, open: map[string]wait{}, dropped: map[string]bool{}, asked: map[string]*question{}}
 }
 
-// begin notes that id should end within the given time of the last answer.
+func (t *traffic) change() {
+	t.events++
+	t.last = time.Now()
+}
+
+// begin notes that id should end before the given time passes without a change.
 func (t *traffic) begin(id, url string, within time.Duration) {
 	if !t.dropped[id] {
-		t.events++
-		t.open[id] = wait{url, time.Now().Add(within)}
+		t.change()
+		t.open[id] = wait{url, within}
 	}
 }
 
@@ -69,7 +76,7 @@ func (t *traffic) expect(id string, within time.Duration) {
 
 func (t *traffic) end(id string) {
 	if _, ok := t.open[id]; ok {
-		t.events++
+		t.change()
 		delete(t.open, id)
 	}
 }
@@ -100,13 +107,9 @@ func (t *traffic) idle() bool {
 	if len(t.fetching) > 0 {
 		return false
 	}
-	now := time.Now()
-	for _, w := range t.open {
-		if w.until.After(now) {
-			return false
-		}
-	}
-	return true
+	silence := time.Since(t.last)
+	maps.DeleteFunc(t.open, func(_ string, w wait) bool { return w.limit < silence })
+	return len(t.open) == 0
 }
 
 // pending lists what the page is waiting for.
@@ -116,11 +119,11 @@ func (t *traffic) pending() []string {
 		list = append(list, x.req.URL)
 	}
 	for _, w := range t.open {
-		if w.url != "" && w.until.After(time.Now()) {
+		if w.url != "" {
 			list = append(list, w.url)
 		}
 	}
-	if t.work != "" {
+	if len(list) == 0 && t.work != "" {
 		list = append(list, t.work)
 	}
 	slices.Sort(list)

@@ -36,6 +36,7 @@ type visit struct {
 	served    bool // Chrome has been handed the page
 	over      bool // no more requests are answered
 	tainted   bool // wiping the tab would not undo this page
+	workers   int  // how many have started
 	realms    map[realm]bool
 	forms     map[cdp.FrameID]bool // frames whose next navigation submits a form
 	traffic   traffic

@@ -71,6 +71,7 @@ func forward[E any](ctx context.Context, v *visit, worker *chromedp.Target, kind
 func (v *visit) addWorker(worker *chromedp.Target, url string) {
 	v.update(func() {
 		v.tainted = true // it could write to storage after the wipe
+		v.workers++
 		v.realms[realm{session: worker}] = true
 		v.traffic.begin(string(worker.SessionID), cmp.Or(url, "a worker"), lostEvent)
 	})

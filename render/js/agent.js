@@ -23,7 +23,7 @@ const postTask = scheduler.postTask.bind(scheduler);
 
 const view = self.document && watchView(realTimeout);
 const serialize = self.document && makeSerializer();
-const work = trackWork();
+const work = trackWork(view);
 const clock = takeClock();
 imposeLimits();
 
@@ -35,28 +35,33 @@ const drain = () =>
     realTimeout(resolve, 100, false);
   });
 
-let crowded = 0;
-let parsing = self === self.top;
-self.document?.addEventListener('readystatechange', () => (parsing = false));
+// After the first parse, document.open() may leave a document loading for ever.
+let parsed = self !== self.top;
+self.document?.addEventListener('readystatechange', () => (parsed = true));
+
+// size measures the content.
+const size = () => document.getElementsByTagName('*').length + (document.body?.textContent.length ?? 0);
 
 // step moves the clock by span, lets the page react, and reports on it.
-async function step(span) {
+async function step(span, tab) {
   if (self.matchMedia?.('(scripting: none)').matches) {
-    document.documentElement?.getBoundingClientRect();
+    view.refresh();
     return {}; // no callback would ever run
   }
   await clock.advance(span, drain);
   let drained = await drain();
-  if (await view?.refresh()) drained = await drain();
+  if (view?.refresh()) {
+    if (!tab.painting && !view.canPaint()) return { paint: true, busy: 'a frame' };
+    await view.paint();
+    drained = await drain();
+  }
 
-  let busy = work.busy();
-  if (parsing && document.readyState === 'loading') busy ||= 'the parser';
-  // A page that has been short of time for two seconds is in an endless loop of tasks.
-  crowded = drained ? 0 : crowded + 1;
-  if (!drained && crowded < 20) busy ||= 'a script that is still running';
+  let busy = work.busy(tab);
+  if (!parsed && document.readyState === 'loading') busy = 'the parser';
+  if (!drained) busy = 'a script that is still running';
   if (busy) await new Promise((resolve) => realTimeout(resolve, 4));
-  const size = self.document ? document.getElementsByTagName('*').length : 0;
-  return { next: clock.next(), size, busy };
+  const next = clock.next();
+  return { busy, next, reach: clock.reach(), size: next && view ? size() : 0 };
 }
 
 // leave takes away the page's listeners and what it stored in its tab.

@@ -6,12 +6,14 @@ function takeClock() {
   const realNow = performance.now.bind(performance);
   const timers = new Map();
   let now = 0;
+  let reach = 0;
   let lastID = 0;
   let nested = false; // a timer's callback is running
   let frameLength = 16;
 
   function schedule(delay, callback, repeats = false) {
     delay = Math.max(delay | 0, nested || repeats ? 4 : 1);
+    if (!repeats && delay <= 5000 && now < 5000) reach = Math.max(reach, now + delay);
     timers.set(++lastID, { id: lastID, due: now + delay, period: repeats ? delay : 0, callback });
     return lastID;
   }
@@ -83,6 +85,10 @@ function takeClock() {
   return {
     // next returns the time until the next timer, or 0 if there is none.
     next: () => (timers.size ? Math.max(earliest().due - now, 1) : 0),
+
+    // reach returns the time until the last timer of up to five seconds that
+    // was set in the first five seconds.
+    reach: () => Math.max(reach - now, 0),
 
     // advance moves the clock, and awaits pause after each timer that it fires.
     async advance(span, pause) {

@@ -16,6 +16,10 @@ function imposeLimits() {
     return (state >>> 0) / 2 ** 32;
   };
 
+  // Fonts are seldom fetched, and a page that waits for one must go on.
+  wrap(FontFace.prototype, 'load', (load, face) => load.call(face).catch(() => face));
+  wrap(self.fonts ?? document.fonts, 'load', (load, fonts, args) => load.apply(fonts, args).catch(() => []));
+
   if (!self.document) return;
   self.print = self.close = () => {};
   // These would replace the document without a request to intercept.

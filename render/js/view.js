@@ -2,12 +2,24 @@
 // slow, so it waits for one only when the page has something to learn from it.
 function watchView(realTimeout) {
   const requestFrame = requestAnimationFrame.bind(self);
-  let observed = false; // the page uses an observer that reports after frames
   let stale = false; // an observer may have news
   let changes;
 
+  // The tab is hidden until a page needs frames. The page is not to know.
+  const reallyHidden = Object.getOwnPropertyDescriptor(Document.prototype, 'hidden').get;
+  Object.defineProperties(Document.prototype, {
+    hidden: { get: () => false },
+    webkitHidden: { get: () => false },
+    visibilityState: { get: () => 'visible' },
+    webkitVisibilityState: { get: () => 'visible' },
+    hasFocus: { value: () => self === top },
+  });
+  for (const type of ['visibilitychange', 'webkitvisibilitychange', 'focus']) {
+    addEventListener(type, (e) => e.isTrusted && !(e.target instanceof Element) && e.stopImmediatePropagation(), true);
+  }
+
   function observeChanges() {
-    stale = observed = true;
+    stale = true;
     changes ??= new MutationObserver(() => (stale = true));
     changes.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   }
@@ -18,6 +30,14 @@ function watchView(realTimeout) {
       return observe.apply(that, args);
     });
   }
+
+  wrap(Document.prototype, 'startViewTransition', (start, that, args) => {
+    observeChanges();
+    const transition = start.apply(that, args);
+    transition.ready.catch(() => {});
+    transition.skipTransition();
+    return transition;
+  });
 
   // A banner of 100vh fills even a tall viewport, so observers of the viewport
   // also see what lies within one more below it.
@@ -35,34 +55,39 @@ function watchView(realTimeout) {
       realTimeout(resolve, self === top ? 2000 : 100);
     });
 
-  // finishAnimations skips to the end of those that have one.
-  function finishAnimations() {
-    const finite = document
+  // Asking for animations computes styles, but no layout.
+  const finiteAnimations = () =>
+    document
       .getAnimations()
       .filter((a) => a.playState === 'running' && a.playbackRate && Number.isFinite(a.effect?.getComputedTiming().endTime));
-    finite.forEach((animation) => animation.finish());
-    return finite.length > 0;
-  }
 
   let finishes = 0;
   return {
-    // refresh lays the page out, which requests the images and fonts of its
-    // styles. It reports whether it waited for a frame.
-    async refresh() {
-      document.documentElement?.getBoundingClientRect();
-      // A page may start an animation whenever one ends.
-      const finished = finishes < 20 && finishAnimations();
-      if (finished) finishes++;
-      if (!finished && !(observed && stale)) return false;
+    // refresh brings styles up to date, which requests their images and fonts.
+    // It reports whether the page needs a frame.
+    refresh() {
+      if (document.fonts.size) document.documentElement?.getBoundingClientRect();
+      const running = finiteAnimations();
+      // A page may start an animation whenever one ends, hence the limit.
+      if (running.length && finishes++ < 50) {
+        running.forEach((animation) => animation.finish());
+        stale = true;
+      }
+      return stale;
+    },
+
+    invalidate: observeChanges,
+    canPaint: () => !reallyHidden.call(document),
+
+    async paint() {
       stale = false;
       await frame();
-      return true;
     },
 
     // pose makes the page hold still, and returns the size of its picture.
     async pose() {
       await frame();
-      finishAnimations();
+      finiteAnimations().forEach((animation) => animation.finish());
       document.getAnimations().forEach((animation) => animation.playState === 'running' && animation.cancel());
       if (document.activeElement?.style) document.activeElement.style.caretColor = 'transparent';
       return { width: innerWidth, height: Math.max(innerHeight, document.scrollingElement?.scrollHeight ?? 0) };

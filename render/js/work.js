@@ -1,14 +1,14 @@
 // trackWork follows the work that the browser does for a page on other
 // threads, where an empty task queue does not show that it is over.
-function trackWork() {
+function trackWork(view) {
   const realNow = performance.now.bind(performance);
   const listen = EventTarget.prototype.addEventListener;
   const running = new Set();
 
   // begin returns the function that ends the work. Work that outlasts its
   // limit is probably waiting for a timer, and must not hold the clock.
-  function begin(name, limit = 3000) {
-    const work = { name, until: realNow() + limit };
+  function begin(name, limit = 3000, isOver = () => false) {
+    const work = { name, until: realNow() + limit, isOver };
     running.add(work);
     return () => void running.delete(work);
   }
@@ -59,14 +59,41 @@ function trackWork() {
   }
 
   // This bridges the time until the worker has an agent of its own.
-  wrapConstructor('Worker', (construct, args) => until(construct(args), ['message', 'error'], begin('a worker', 300)));
+  let workers = 0;
+  wrapConstructor('Worker', (construct, args) => {
+    const worker = construct(args);
+    const nth = ++workers;
+    return until(worker, ['error'], begin('a worker', 3000, (tab) => tab.workers >= nth));
+  });
+
+  // A player asks for its file from another thread, and only in a tab that paints.
+  self.document?.addEventListener(
+    'loadstart',
+    ({ target: player }) => {
+      if (player.networkState !== HTMLMediaElement.NETWORK_LOADING) return;
+      begin('a video or sound', 1000, () => player.networkState !== HTMLMediaElement.NETWORK_LOADING);
+      view.invalidate();
+    },
+    true,
+  );
+
+  // Some pages load their scripts only after the first paint.
+  let painted;
+  wrap(PerformanceObserver.prototype, 'observe', (observe, that, args) => {
+    if (!painted && /paint/.test([args[0]?.type, args[0]?.entryTypes])) {
+      painted = new PerformanceObserver(begin('the first paint', 1000));
+      observe.call(painted, { type: 'paint', buffered: true });
+      view?.invalidate();
+    }
+    return observe.apply(that, args);
+  });
 
   return {
     // busy names some work that is under way, or returns ''.
-    busy() {
+    busy(tab) {
       let name = '';
       running.forEach((work) => {
-        if (work.until > realNow()) name = work.name;
+        if (work.until > realNow() && !work.isOver(tab)) name = work.name;
         else running.delete(work);
       });
       return name;
