@@ -84,6 +84,7 @@ type Frontier struct {
 	queues  queues
 	pages   int // counted, or handed out and yet to be
 	stopped bool
+	dry     bool // it stopped because all is done
 }
 
 // Open reads the queues of a run, which must exist.
@@ -183,7 +184,7 @@ func (f *Frontier) Await(ctx context.Context, url string) error {
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if ctx.Err() == nil && f.stopped {
+	if ctx.Err() == nil && f.stopped && !f.dry {
 		return errStopped
 	}
 	return context.Cause(ctx)

@@ -49,6 +49,7 @@ func (f *Frontier) descend() {
 		f.queues.level++
 		f.wake.Broadcast()
 	} else {
+		f.dry = true
 		f.stop()
 	}
 }

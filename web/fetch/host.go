@@ -54,6 +54,7 @@ type host struct {
 	troubles float64       // moving share of answers that are errors
 	latency  time.Duration // moving average
 	best     time.Duration // the lowest latency, slowly forgotten
+	streak   int           // errors since the last good answer
 	answered bool
 	upAt     time.Time // when it last came back from an outage
 	gone     bool      // given up on
@@ -178,8 +179,10 @@ func (h *host) learn(res *Response, timed bool) {
 	h.troubles *= 1 - smoothing
 	if res.inTrouble() {
 		h.troubles += smoothing
+		h.streak++
 		return
 	}
+	h.streak = 0
 	h.answered = h.answered || res.State == visit.Fetched
 	if !timed || res.State != visit.Fetched {
 		return

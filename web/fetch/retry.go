@@ -86,11 +86,11 @@ func (g *Gate) sitOutOutage(ctx context.Context, url string, since time.Time) (b
 		return false, context.Cause(ctx)
 	}
 	h.mu.Lock()
-	answered, back := h.answered, h.upAt.After(since)
+	suspect, answered, back := h.streak >= maxAttempts, h.answered, h.upAt.After(since)
 	h.mu.Unlock()
 	own := g.Owns(url)
-	if back || !answered && g.origin(urls.Origin(url)).rules.Load().isUsers() {
-		return back, nil // or it was never up
+	if back || !suspect || !answered && g.origin(urls.Origin(url)).rules.Load().isUsers() {
+		return back, nil // or it was not down, or never up
 	}
 
 	patience := g.opts.Patience
