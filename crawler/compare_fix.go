@@ -14,6 +14,10 @@ import (
 	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
 
+// stray is the share of pixels by which two renders may differ just because
+// their requests were answered in another order.
+const stray = 0.01
+
 // mend proposes a fix and renders under it. It leaves harmless lines alone,
 // unless the page then proves to need them: of a file and its fallback, each
 // is harmless by itself.
@@ -23,8 +27,11 @@ func (c *comparison) mend(ctx context.Context) error {
 			return r.Cost.IsFree() && lineOf(b) == line{r.RobotsURL, r.Line}
 		})
 	})
-	if err := c.tryFix(ctx, costly); err != nil || len(costly) == len(c.Blocks) || c.Fixed != nil && c.Fixed.IsFree() {
+	if err := c.tryFix(ctx, costly); err != nil || len(costly) == len(c.Blocks) {
 		return err
+	}
+	if c.Fixed != nil && c.Fixed.IsZero() && c.Fixed.Pixels < stray {
+		return nil
 	}
 	return c.tryFix(ctx, c.Blocks)
 }
