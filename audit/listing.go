@@ -1,0 +1,179 @@
+package audit
+
+import (
+	"fmt"
+	"iter"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/tiptoe-crawler/tiptoe/audit/site"
+	"github.com/tiptoe-crawler/tiptoe/store"
+	"github.com/tiptoe-crawler/tiptoe/web/sitemap"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
+	"github.com/tiptoe-crawler/tiptoe/web/visit"
+)
+
+// listed yields the documents that belong in a search engine's index. A linked
+// image or download may be indexable, but is no document.
+func (r *Result) listed() iter.Seq[*site.Node] {
+	return func(yield func(*site.Node) bool) {
+		for _, n := range r.site.Nodes {
+			if n.IsPage() && n.Indexability() == site.Indexable &&
+				(n.HTML || strings.Contains(r.site.Record(n).ContentType, "application/pdf")) && !yield(n) {
+				return
+			}
+		}
+	}
+}
+
+// Reach returns the documents that belong in an index, and the URLs that the
+// site leads to other than by a sitemap.
+func (r *Result) Reach() (indexable, linked map[string]bool) {
+	indexable, linked = map[string]bool{}, map[string]bool{}
+	for n := range r.listed() {
+		indexable[n.URL] = true
+	}
+	for _, n := range r.site.Nodes {
+		if !n.Own || n.LinksIn == 0 && n.Users() == 0 && !n.Roles.Is(store.Seed) {
+			continue
+		}
+		for _, hop := range n.Chain() {
+			linked[hop.URL] = true
+		}
+		if n.Canonical != nil {
+			linked[n.Canonical.URL] = true
+		}
+		for _, id := range n.Alternates() {
+			linked[r.site.Nodes[id].URL] = true
+		}
+	}
+	return indexable, linked
+}
+
+// Versions returns a digest of each document that belongs in an index, and ""
+// for each page that plainly does not. Unsure has the other pages.
+func (r *Result) Versions() (versions map[string]string, unsure map[string]bool, err error) {
+	versions, unsure = map[string]string{}, map[string]bool{}
+	for _, n := range r.site.Nodes {
+		switch n.Indexability() {
+		case site.Unknown, site.NoAnswer, site.ServerError, site.RobotsUnreachable, site.Forbidden:
+			unsure[n.URL] = true
+		default:
+			versions[n.URL] = ""
+		}
+	}
+	for n := range r.listed() {
+		versions[n.URL] = fmt.Sprintf("%016x", r.digest(r.site.Record(n), true))
+	}
+	return versions, unsure, r.site.Err()
+}
+
+// digest stands for what a reader gets from a page, so that a new token or script
+// name is no change. With rendered, an app's empty shell gives way to its render.
+func (r *Result) digest(rec *store.Record, rendered bool) uint64 {
+	f, err := r.Store().Facts(rec.Facts)
+	if err == nil && rendered && f.Words <= site.ShellWords && !rec.Render.Facts.IsZero() {
+		f, err = r.Store().Facts(rec.Render.Facts)
+	}
+	switch r.site.Fail(err); {
+	case err != nil:
+		return 0
+	case f.Words > 0 || f.Title != "":
+		return xxhash.Sum64(fmt.Appendf(nil, "%x %q %q", f.TextHash, f.Title, f.Description))
+	case rec.Truncated:
+		return xxhash.Sum64(fmt.Append(nil, rec.Size, rec.Validators))
+	}
+	return rec.Body.Sum
+}
+
+// Sitemap returns the entries that the site's sitemap should have, sorted by URL.
+// A site on this machine gets the addresses that its canonicals give it.
+func (r *Result) Sitemap() ([]sitemap.Entry, error) {
+	var entries []sitemap.Entry
+	claimed := map[time.Time][]int{} // the entries with only the server's word for a date, by its hour
+	for n := range r.listed() {
+		if len(n.URL) >= urls.MaxLength {
+			continue
+		}
+		p := r.site.Page(n)
+		date, seen := r.lastMod(p.Record)
+		if hour := date.Truncate(time.Hour); !seen && !date.IsZero() {
+			claimed[hour] = append(claimed[hour], len(entries))
+		}
+		entries = append(entries, sitemap.Entry{URL: r.public(n.URL), LastMod: date, Alternates: r.alternates(p)})
+	}
+	const few = 4
+	for _, same := range claimed {
+		if len(same) > max(few, len(entries)/2) { // the hour of a build or a deployment
+			for _, i := range same {
+				entries[i].LastMod = time.Time{}
+			}
+		}
+	}
+	return entries, r.site.Err()
+}
+
+func (r *Result) public(url string) string {
+	if r.site.Production != "" && r.Run.Owns(url) {
+		return r.site.Production + urls.PathQuery(url)
+	}
+	return url
+}
+
+// alternates leaves out those of the site's own pages that cannot be indexed.
+func (r *Result) alternates(p *site.Page) []sitemap.Alternate {
+	var list []sitemap.Alternate
+	for _, a := range p.Hreflang() {
+		n := r.site.Node(a.URL)
+		unfit := n.Own && n.Indexability() != site.Indexable && n.Indexability() != site.Unknown
+		if !unfit && !slices.ContainsFunc(list, func(b sitemap.Alternate) bool { return strings.EqualFold(a.Lang, b.Lang) }) {
+			list = append(list, sitemap.Alternate{Lang: a.Lang, URL: r.public(a.URL)})
+		}
+	}
+	return list
+}
+
+// lastMod returns when a page last changed, or the zero time if that is unknown.
+// Seen is set if the runs themselves show the change.
+func (r *Result) lastMod(rec *store.Record) (date time.Time, seen bool) {
+	first, steady := rec, true // the first record of the present content
+	for run := r.Run.Number; ; {
+		old, oldRun, err := r.Store().Earlier(run, rec.URL, func(old *store.Record) bool {
+			return old.State == visit.Fetched && old.Challenge == "" && !visit.IsTrouble(old.Status)
+		})
+		r.site.Fail(err)
+		switch date := serverDate(first); {
+		case old == nil && steady:
+			return date, false
+		case old == nil:
+			return time.Time{}, false
+		case r.sameContent(old, first):
+			steady = steady && old.Validators.LastModified == first.Validators.LastModified
+			first, run = old, oldRun
+		case date.After(old.LastVisit):
+			return date, true
+		default:
+			return first.LastVisit, true
+		}
+	}
+}
+
+func (r *Result) sameContent(a, b *store.Record) bool {
+	rendered := !a.Render.Facts.IsZero() && !b.Render.Facts.IsZero()
+	unmoved := !a.Facts.IsZero() && a.Facts == b.Facts && a.Body == b.Body && a.Render.Facts == b.Render.Facts
+	return a.Status == b.Status && (unmoved || r.digest(a, rendered) == r.digest(b, rendered))
+}
+
+// serverDate is the Last-Modified of a record, unless that is a placeholder, or
+// just the time of the request, as dynamic pages give it.
+func serverDate(rec *store.Record) time.Time {
+	date, err := http.ParseTime(rec.Validators.LastModified)
+	if err != nil || date.Year() < 1995 || date.After(rec.LastContent.Add(-time.Minute)) {
+		return time.Time{}
+	}
+	return date
+}
