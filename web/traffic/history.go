@@ -1,22 +1,27 @@
 package traffic
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // A History is a site's exports, in the order in which they were imported.
 type History []*Export
 
-// Find returns the export that has the same figures as e, or nil. The same file
-// may be named on every run, and is one import all the same.
-func (h History) Find(e *Export) *Export {
+// Add returns h with a copy of e at its end, dated now if it has no date. It
+// reports false, and adds nothing, if h has the same export: one file may be
+// named on every run.
+func (h History) Add(e *Export, now time.Time) (History, bool) {
 	for _, old := range h {
 		if slices.Equal(old.Pages, e.Pages) && slices.Equal(old.Queries, e.Queries) && (e.Date == "" || e.Date == old.Date) {
-			return old
+			return h, false
 		}
 	}
-	return nil
+	dated := *e
+	dated.Date = cmp.Or(e.Date, now.Format(time.DateOnly))
+	return append(h, &dated), true
 }
 
 // A Period is one table of one export.

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
@@ -168,7 +169,11 @@ func TestHistoryGoesByDate(t *testing.T) {
 	if got := h.LatestPages(); !reflect.DeepEqual(got, march.Pages) || len(h.Pages()) != 2 || len(h.Queries()) != 1 {
 		t.Errorf("got %+v", got)
 	}
-	if h.Find(&Export{Pages: wantPages()}) != march || h.Find(&Export{Date: "2026-05-31", Pages: wantPages()}) != nil {
-		t.Error("an export is the same only with the same figures, and no other date")
+	now := time.Date(2026, 6, 1, 0, 0, 0, 0, time.UTC)
+	if _, added := h.Add(&Export{Pages: wantPages()}, now); added {
+		t.Error("the same figures were added again")
+	}
+	if h, _ = h.Add(&Export{Pages: wantPages()[:1]}, now); len(h.LatestPages()) != 1 || h[3].Date != "2026-06-01" {
+		t.Errorf("got %+v", h[3])
 	}
 }
