@@ -54,15 +54,34 @@ func (r *Result) Reach() (indexable, linked map[string]bool) {
 	return indexable, linked
 }
 
+// Home is the origin that the pages were crawled at.
+func (r *Result) Home() string { return r.site.Home }
+
+// isUnsure reports whether a node's answer may speak of the server, the firewall
+// or the crawl, and not of the page.
+func isUnsure(n *site.Node) bool {
+	return slices.Contains([]site.Verdict{site.Unknown, site.NoAnswer, site.ServerError, site.RobotsUnreachable, site.Forbidden}, n.Indexability())
+}
+
+// Unanswered counts the pages that were asked for and gave no clear answer.
+func (r *Result) Unanswered() int {
+	count := 0
+	for _, n := range r.site.Nodes {
+		if n.IsPage() && (n.State == visit.Fetched || n.State == visit.Failed) && n.Verdict != site.Forbidden && isUnsure(n) {
+			count++
+		}
+	}
+	return count
+}
+
 // Versions returns a digest of each document that belongs in an index, and ""
 // for each page that plainly does not. Unsure has the other pages.
 func (r *Result) Versions() (versions map[string]string, unsure map[string]bool, err error) {
 	versions, unsure = map[string]string{}, map[string]bool{}
 	for _, n := range r.site.Nodes {
-		switch n.Indexability() {
-		case site.Unknown, site.NoAnswer, site.ServerError, site.RobotsUnreachable, site.Forbidden:
+		if isUnsure(n) {
 			unsure[n.URL] = true
-		default:
+		} else {
 			versions[n.URL] = ""
 		}
 	}
