@@ -48,6 +48,26 @@ no-third-party: false
 # ca-file: company-ca.pem
 insecure: false
 
+# The audit. `tiptoe checks` lists the checks.
+# preferred-domain: www.example.com
+# checks:
+#   broken-page:
+#     severity: warning # or error, note, off
+#     ignore: [/archive/]
+# extract: # further columns of the pages table
+#   - name: price
+#     selector: .price
+#   - name: image
+#     selector: meta[property="og:image"] @content
+#     raw: true # read the HTML as served, even of a rendered page
+# expect: # checks of your own
+#   - name: buy-button
+#     selector: button.buy
+#     contains: Add to cart
+#     pages: [/products/]
+#     severity: warning
+
 # Results.
+# baseline: tiptoe-baseline.json
 fail-on: error # or warning, never
 format: text

@@ -14,12 +14,18 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/tiptoe-crawler/tiptoe/audit"
 )
 
 // structured holds the keys of the config file that are no flags.
 type structured struct {
 	Targets []string          `yaml:"targets"`
 	Origins map[string]string `yaml:"origins"`
+
+	Checks  map[string]audit.Override `yaml:"checks"`
+	Extract []audit.Extract           `yaml:"extract"`
+	Expect  []audit.Expect            `yaml:"expect"`
 }
 
 // key returns where a key's value goes, or nil if there is no such key.
@@ -46,6 +52,7 @@ func (a *app) loadConfig(taken *pflag.FlagSet) error {
 	if err != nil {
 		return yamlError(a.config, 0, err)
 	}
+	nodes := map[string]ast.Node{}
 	for _, doc := range file.Docs {
 		mapping, ok := doc.Body.(*ast.MappingNode)
 		if !ok && doc.Body != nil {
@@ -57,9 +64,10 @@ func (a *app) loadConfig(taken *pflag.FlagSet) error {
 			if err := a.setKey(taken, entry.Key.GetToken().Value, entry.Value); err != nil {
 				return yamlError(a.config, entry.Key.GetToken().Position.Line, err)
 			}
+			nodes[strings.ToLower(entry.Key.GetToken().Value)] = entry.Value
 		}
 	}
-	return nil
+	return a.checkAuditKeys(nodes)
 }
 
 func (a *app) setKey(taken *pflag.FlagSet, key string, node ast.Node) error {

@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tiptoe-crawler/tiptoe/crawler"
-	"github.com/tiptoe-crawler/tiptoe/report/term"
 	"github.com/tiptoe-crawler/tiptoe/store"
 	"github.com/tiptoe-crawler/tiptoe/web/fetch"
 	"github.com/tiptoe-crawler/tiptoe/web/sheet"
+	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
 
 func (a *app) crawlCommand() *cobra.Command {
@@ -28,11 +28,15 @@ the next, and downloads only what has changed.`,
   tiptoe crawl https://www.example.com --from http://localhost:3000`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.runCrawl(cmd.Context(), args) },
 	}, "dir", botFlags, "render compare chrome allow-post", fromFlags, "list sitemap restart",
-		"max-pages max-depth max-time include exclude external", accessFlags, "fail-on format")
+		"max-pages max-depth max-time include exclude external", accessFlags, auditFlags)
 }
 
 func (a *app) runCrawl(ctx context.Context, targets []string) error {
-	if err := a.checkFormat("text", "json"); err != nil {
+	if err := a.checkFormat(reportFormats()...); err != nil {
+		return err
+	}
+	au, err := a.auditor()
+	if err != nil {
 		return err
 	}
 	if len(targets) == 0 {
@@ -56,9 +60,28 @@ func (a *app) runCrawl(ctx context.Context, targets []string) error {
 	if err != nil {
 		return err
 	}
-	out := term.New(a.stdout)
-	out.Printf("%s in %s\n", term.Count(run.Pages, "page"), cfg.Dir)
-	return out.Err()
+	return a.conclude(ctx, au, cfg.Dir, run)
+}
+
+// conclude audits a finished run and publishes its report.
+func (a *app) conclude(ctx context.Context, au *auditor, dir string, run *store.Run) error {
+	st, err := store.Open(dir)
+	if err != nil {
+		return err
+	}
+	defer st.Close()
+	r, err := au.audit(ctx, st, run.Number)
+	if err != nil {
+		return err
+	}
+	chain, err := st.Chain(run.Number, run.Settings.Seeds[0])
+	if err != nil {
+		return err
+	}
+	if last := len(chain) - 1; run.Pages == 0 && last >= 0 && chain[last].Cause == visit.RobotsForTiptoe {
+		return fmt.Errorf("%s was not crawled: %s", chain[last].URL, chain[last].Reason)
+	}
+	return a.publish(r)
 }
 
 // readList reads the list, whose paths are on the target's site.

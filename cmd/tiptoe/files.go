@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tiptoe-crawler/tiptoe/report/rows"
 	"github.com/tiptoe-crawler/tiptoe/store"
 )
 
@@ -49,8 +49,7 @@ func (a *app) openInput(path string) (io.ReadCloser, error) {
 
 // printJSON writes the one object of --format json.
 func (a *app) printJSON(v any) error {
-	enc := json.NewEncoder(a.stdout)
-	enc.SetEscapeHTML(false)
+	enc := rows.NewEncoder(a.stdout)
 	enc.SetIndent("", "  ")
 	return enc.Encode(v)
 }

@@ -24,7 +24,9 @@ type options struct {
 	auth, cookies, caFile  string
 	headers                []string
 	insecure               bool
-	keep                   int
+	keep, run              int
+
+	preferredDomain, baseline, writeBaseline string
 }
 
 // flags defines each flag once, so that it means the same on every command that
@@ -37,6 +39,10 @@ func (o *options) flags() *pflag.FlagSet {
 	o.failOn = "error"
 	f.Var(choice(&o.failOn, "error", "warning", "never"), "fail-on", "which findings give exit code 1")
 	f.IntVar(&o.keep, "keep", 0, "how many of the last runs to keep")
+	f.IntVar(&o.run, "run", 0, "read run number `N` (default: the last)")
+	f.StringVar(&o.preferredDomain, "preferred-domain", "", "the `HOST`, with or without www, that should be indexed (default: the one that the site shows)")
+	f.StringVar(&o.baseline, "baseline", "", "fail only on findings that this `FILE` does not accept")
+	f.StringVar(&o.writeBaseline, "write-baseline", "", "accept all present findings, and save them in `FILE`")
 
 	f.StringVar(&c.Bot, "as", "googlebot", "`BOT` to crawl as: googlebot, googlebot-desktop, bingbot, gptbot, or any robots.txt token")
 	f.BoolVar(&c.BotAgent, "bot-agent", false, "send the bot's own User-Agent")
@@ -81,6 +87,7 @@ func (o *options) flags() *pflag.FlagSet {
 const (
 	botFlags    = "as bot-agent robots robots-file"
 	accessFlags = "rate connections timeout no-third-party auth header cookies ca-file insecure"
+	auditFlags  = "preferred-domain baseline write-baseline fail-on format"
 	fromFlags   = "from set-aside-noindex"
 )
 

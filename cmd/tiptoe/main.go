@@ -91,6 +91,8 @@ func (a *app) root() *cobra.Command {
 	})
 	root.AddCommand(
 		a.crawlCommand(),
+		a.reportCommand(),
+		a.exportCommand(),
 		a.pruneCommand(),
 	)
 	return root

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/goccy/go-yaml/ast"
+
+	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/report"
+	"github.com/tiptoe-crawler/tiptoe/store"
+)
+
+// An auditor audits runs as the flags and the config file ask.
+type auditor struct {
+	options  audit.Options
+	baseline *audit.Baseline // nil without --baseline
+	failOn   audit.FailOn
+}
+
+// auditor reads and checks all that an audit needs, so that a mistake shows
+// before a crawl and not after it.
+func (a *app) auditor() (*auditor, error) {
+	au := &auditor{failOn: audit.FailOn(a.failOn), options: audit.Options{
+		PreferredDomain: a.preferredDomain, Checks: a.file.Checks, Extract: a.file.Extract, Expect: a.file.Expect,
+	}}
+	if err := au.options.Validate(); err != nil {
+		return nil, err
+	}
+	if a.baseline == "" || a.baseline == a.writeBaseline {
+		return au, nil
+	}
+	text, err := readText(a.baseline)
+	if err != nil {
+		return nil, fmt.Errorf("--baseline: %w; --write-baseline FILE makes one", err)
+	}
+	if au.baseline, err = audit.ReadBaseline(strings.NewReader(text)); err != nil {
+		return nil, fmt.Errorf("--baseline %s: %w", a.baseline, err)
+	}
+	return au, nil
+}
+
+// audit audits the run of that number, or the latest for 0.
+func (au *auditor) audit(ctx context.Context, st *store.Store, run int) (*report.Report, error) {
+	result, err := audit.Run(ctx, st, run, au.options)
+	if err != nil {
+		return nil, err
+	}
+	r := &report.Report{Result: result, FailOn: au.failOn}
+	if au.baseline != nil {
+		r.Gone = au.baseline.Apply(result)
+	}
+	return r, nil
+}
+
+// withAudit audits the stored crawl that the flags name, and keeps it open for use.
+func (a *app) withAudit(ctx context.Context, use func(*auditor, *report.Report) error) error {
+	au, err := a.auditor()
+	if err != nil {
+		return err
+	}
+	st, err := a.openCrawl()
+	if err != nil {
+		return err
+	}
+	defer st.Close()
+	r, err := au.audit(ctx, st, a.run)
+	if err != nil {
+		return err
+	}
+	return use(au, r)
+}
+
+// checkAuditKeys adds the config file's entries to the audit one by one, and so
+// finds the line of the first that is wrong.
+func (a *app) checkAuditKeys(nodes map[string]ast.Node) error {
+	opts := audit.Options{Checks: map[string]audit.Override{}}
+	for _, key := range []string{"extract", "expect", "checks"} {
+		for i, entry := range entries(nodes[key]) {
+			switch name := entry.GetToken().Value; key {
+			case "extract":
+				opts.Extract = a.file.Extract[:i+1]
+			case "expect":
+				opts.Expect = a.file.Expect[:i+1]
+			default:
+				opts.Checks[name] = a.file.Checks[name]
+			}
+			if err := opts.Validate(); err != nil {
+				return yamlError(a.config, entry.GetToken().Position.Line, err)
+			}
+		}
+	}
+	return nil
+}
+
+// entries returns the items of a list, or the keys of a mapping.
+func entries(node ast.Node) (list []ast.Node) {
+	switch node := node.(type) {
+	case *ast.SequenceNode:
+		return node.Values
+	case *ast.MappingNode:
+		for _, entry := range node.Values {
+			list = append(list, entry.Key)
+		}
+	}
+	return list
+}

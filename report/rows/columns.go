@@ -1,0 +1,136 @@
+package rows
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A column is one value of a row, however deep it lies.
+type column struct {
+	name  string
+	field string // the row's own field that holds it
+	path  []int
+	key   string // in the map at path, if it is one
+}
+
+func columnsOf(t reflect.Type, keys []string) []column {
+	var columns []column
+	for _, f := range reflect.VisibleFields(indirect(t)) {
+		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+		if name == "" || name == "-" {
+			continue
+		}
+		switch kind := indirect(f.Type).Kind(); {
+		case kind == reflect.Map && keys != nil:
+			for _, key := range keys {
+				columns = append(columns, column{key, name, f.Index, key})
+			}
+		case kind == reflect.Struct && !f.Type.Implements(reflect.TypeFor[fmt.Stringer]()):
+			for _, inner := range columnsOf(f.Type, nil) {
+				columns = append(columns, column{name + "." + inner.name, name, slices.Concat(f.Index, inner.path), ""})
+			}
+		default:
+			columns = append(columns, column{name, name, f.Index, ""})
+		}
+	}
+	return columns
+}
+
+func indirect(t reflect.Type) reflect.Type {
+	if t.Kind() == reflect.Pointer {
+		return t.Elem()
+	}
+	return t
+}
+
+func (c column) cell(row reflect.Value) string {
+	v, err := reflect.Indirect(row).FieldByIndexErr(c.path)
+	if err != nil { // a nil pointer on the way
+		return ""
+	}
+	if c.key != "" {
+		v = v.MapIndex(reflect.ValueOf(c.key))
+	}
+	return text(v)
+}
+
+func text(v reflect.Value) string {
+	if v = reflect.Indirect(v); !v.IsValid() {
+		return ""
+	}
+	if v.NumMethod() > 0 {
+		switch x := v.Interface().(type) {
+		case time.Time:
+			return timeText(x)
+		case fmt.Stringer:
+			return harmless(x.String())
+		}
+	}
+	switch {
+	case v.Kind() == reflect.String:
+		return harmless(v.String())
+	case v.Kind() == reflect.Bool:
+		return strconv.FormatBool(v.Bool())
+	case v.CanInt():
+		return strconv.FormatInt(v.Int(), 10)
+	case v.CanFloat():
+		return strconv.FormatFloat(v.Float(), 'f', -1, 32)
+	case v.Kind() == reflect.Slice:
+		items := make([]string, v.Len())
+		for i := range items {
+			items[i] = text(v.Index(i))
+		}
+		return strings.Join(items, "\n")
+	}
+	var encoded strings.Builder
+	_ = NewEncoder(&encoded).Encode(v.Interface()) // what JSON cannot hold stays empty
+	return strings.TrimSpace(encoded.String())
+}
+
+func timeText(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.UTC().Format("2006-01-02T15:04:05.000Z07:00")
+}
+
+// harmless puts an apostrophe before what a spreadsheet would compute. Where the
+// separator is a semicolon, a spreadsheet starts a cell after each of those too.
+func harmless(s string) string {
+	if strings.ContainsFunc(s, isCommand) {
+		s = strings.Map(func(r rune) rune {
+			if isCommand(r) {
+				return unicode.ReplacementChar
+			}
+			return r
+		}, s)
+	}
+	var safe strings.Builder
+	done := 0
+	for start := 0; ; {
+		if isFormula(s[start:]) {
+			safe.WriteString(s[done:start] + "'")
+			done = start
+		}
+		next := strings.IndexAny(s[start:], ";\t\n")
+		if next < 0 {
+			break
+		}
+		start += next + 1
+	}
+	if safe.Len() == 0 {
+		return s
+	}
+	return safe.String() + s[done:]
+}
+
+func isFormula(s string) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(s, " \t\n\""))
+	return strings.ContainsRune("=+-@＝＋－＠", first)
+}

@@ -1,0 +1,139 @@
+// Package rows writes structs as CSV or JSON Lines. Their JSON tags name the
+// columns, so one type serves both.
+//
+// No cell becomes a formula in a spreadsheet, and neither format carries a
+// control character to a terminal.
+package rows
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"io"
+	"iter"
+	"reflect"
+	"slices"
+	"unicode"
+)
+
+// The formats, as --format names them.
+const (
+	CSV   = "csv"
+	JSONL = "jsonl"
+)
+
+// Writer writes rows of the struct type T.
+//
+// In CSV, an absent value is an empty cell and a list has one item on a line. A
+// value with a String method fills one cell; any other struct has a column for
+// each field, such as "traffic.clicks".
+type Writer[T any] struct {
+	// Keys gives a map field its CSV columns, one for each key.
+	Keys []string
+	// Omit names fields that get no CSV column.
+	Omit []string
+
+	out     *bufio.Writer
+	json    *json.Encoder
+	csv     *csv.Writer
+	columns []column
+	cells   []string
+}
+
+// NewWriter returns a Writer of JSON Lines if format is JSONL, and else of CSV.
+func NewWriter[T any](w io.Writer, format string) *Writer[T] {
+	out := bufio.NewWriterSize(w, 64<<10)
+	if format == JSONL {
+		return &Writer[T]{out: out, json: NewEncoder(out)}
+	}
+	return &Writer[T]{out: out, csv: csv.NewWriter(out)}
+}
+
+// Write buffers one row.
+func (w *Writer[T]) Write(row T) error {
+	if w.json != nil {
+		return w.json.Encode(row)
+	}
+	if err := w.head(); err != nil {
+		return err
+	}
+	value := reflect.ValueOf(row)
+	for i, c := range w.columns {
+		w.cells[i] = c.cell(value)
+	}
+	return w.csv.Write(w.cells)
+}
+
+// Flush writes what is buffered. CSV gets its header even if there was no row.
+func (w *Writer[T]) Flush() error {
+	return cmp.Or(w.head(), w.out.Flush())
+}
+
+// WriteAll writes the rows up to the first error, and flushes.
+func (w *Writer[T]) WriteAll(rows iter.Seq2[T, error]) error {
+	for row, err := range rows {
+		if err == nil {
+			err = w.Write(row)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return w.Flush()
+}
+
+// Of yields the rows of a slice, for WriteAll.
+func Of[T any](rows []T) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for _, row := range rows {
+			if !yield(row, nil) {
+				return
+			}
+		}
+	}
+}
+
+func (w *Writer[T]) head() error {
+	if w.csv == nil || w.cells != nil {
+		return nil
+	}
+	w.columns = slices.DeleteFunc(columnsOf(reflect.TypeFor[T](), w.Keys), func(c column) bool {
+		return slices.Contains(w.Omit, c.field)
+	})
+	for _, c := range w.columns {
+		w.cells = append(w.cells, harmless(c.name))
+	}
+	return w.csv.Write(w.cells)
+}
+
+// NewEncoder returns a JSON encoder that leaves "&" in URLs readable, and
+// escapes every character that a terminal might obey.
+func NewEncoder(w io.Writer) *json.Encoder {
+	enc := json.NewEncoder(escaper{w})
+	enc.SetEscapeHTML(false)
+	return enc
+}
+
+// An escaper gets whole JSON values, which have these characters only in strings.
+type escaper struct{ w io.Writer }
+
+func (e escaper) Write(p []byte) (int, error) {
+	if !bytes.ContainsFunc(p, isCommand) {
+		return e.w.Write(p)
+	}
+	var safe bytes.Buffer
+	for _, r := range string(p) {
+		if isCommand(r) {
+			fmt.Fprintf(&safe, `\u%04x`, r)
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	_, err := e.w.Write(safe.Bytes())
+	return len(p), err
+}
+
+func isCommand(r rune) bool { return r != '\n' && r != '\t' && unicode.IsControl(r) }

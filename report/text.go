@@ -1,0 +1,157 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/report/term"
+)
+
+// What fits on one screen.
+const (
+	screenChecks   = 5 // shown with an example and a fix
+	screenExamples = 8 // in all
+	screenTitles   = 5 // further checks, by their titles
+	screenBlocked  = 20
+	screenText     = 300 // characters of a message
+	margin         = 9   // the column of labels
+)
+
+// WriteText writes the summary that ends a crawl.
+func (r *Report) WriteText(w io.Writer) error {
+	out, v := term.New(w), r.verdict()
+	out.Printf("%s  %s\n", term.Bold(r.Run.Origins[0]), r.scope())
+	out.Printf("%s: %s\n", Tint(v.worst, v.headline), v.counts)
+	r.printGroups(out, r.groups(needsWork))
+	r.printBlocked(out)
+
+	out.Printf("\n")
+	for _, text := range r.caveats() {
+		Hang(out, term.Yellow("Note"), text)
+	}
+	Hang(out, term.Dim("Load"), r.load())
+	if r.Path != "" {
+		out.Printf("%-*s%s\n", margin, term.Dim("Report"), term.Bold(r.Path))
+	}
+	return out.Err()
+}
+
+// Tint gives text the colour of a severity, or green for none.
+func Tint(s audit.Severity, text string) term.Text {
+	switch s {
+	case audit.Error:
+		return term.Red(text)
+	case audit.Warning:
+		return term.Yellow(text)
+	case audit.Note:
+		return term.Dim(text)
+	}
+	return term.Green(text)
+}
+
+// Hang prints text beside a short label, wrapped to the terminal's width.
+func Hang(out *term.Printer, label term.Text, text string) {
+	for _, line := range wrap(text, min(out.Width(), 120)-margin) {
+		out.Printf("%-*s%s\n", margin, label, line)
+		label = term.Text{}
+	}
+}
+
+// wrap breaks text at spaces, unless the width is too small to be a terminal's.
+func wrap(text string, width int) []string {
+	if width < 20 {
+		return []string{text}
+	}
+	var lines []string
+	for word := range strings.FieldsSeq(text) {
+		if last := len(lines) - 1; last >= 0 && utf8.RuneCountInString(lines[last]+word) < width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}
+
+func (r *Report) printGroups(out *term.Printer, groups []*group) {
+	spare := screenExamples - min(len(groups), screenChecks)
+	for i, g := range groups[:min(len(groups), screenChecks+screenTitles)] {
+		if i == 0 || i == screenChecks {
+			out.Printf("\n")
+		}
+		tag := g.Name
+		if len(g.findings) > 1 {
+			tag += " ×" + term.Number(len(g.findings))
+		}
+		out.Printf("%-*s%s  %s\n", margin, Tint(g.Severity, string(g.Severity)), term.Bold(g.Title), term.Dim(tag))
+		if i >= screenChecks {
+			continue
+		}
+		extra := min(len(g.findings)-1, spare, 2)
+		spare -= extra
+		for _, f := range g.findings[:1+extra] {
+			Hang(out, term.Text{}, r.example(f))
+		}
+		Hang(out, term.Green("    fix"), clip(g.fix(), 2*screenText))
+	}
+	if rest := len(groups) - screenChecks - screenTitles; rest > 0 {
+		Hang(out, term.Text{}, fmt.Sprintf("and %s of finding, in the report", term.Count(rest, "more kind")))
+	}
+}
+
+func (r *Report) example(f audit.Finding) string {
+	text := clip(r.short(f.Message), screenText)
+	if where := r.where(f); where != "" {
+		text += " (" + clip(where, screenText) + ")"
+	}
+	return text
+}
+
+// blockedCode returns the blocked scripts, stylesheets and data, and how many
+// blocked resources that leaves out.
+func (r *Report) blockedCode() (code []audit.BlockedResource, rest int) {
+	for _, host := range r.Blocked {
+		for _, res := range host.Resources {
+			if isCode(res.Type) && len(code) < screenBlocked {
+				code = append(code, res)
+			} else {
+				rest++
+			}
+		}
+	}
+	return code, rest
+}
+
+func (r *Report) printBlocked(out *term.Printer) {
+	code, rest := r.blockedCode()
+	width, file := 0, ""
+	for _, res := range code {
+		width = max(width, min(len(r.short(res.URL)), 48))
+	}
+	for _, res := range code {
+		by := res.BlockedBy
+		if by.RobotsURL != file {
+			file = by.RobotsURL
+			out.Printf("\n%s\n", term.Bold("Blocked by "+file))
+		}
+		out.Printf("  %-*s %12s  line %d: %s", width, clip(r.short(res.URL), screenText), term.Count(res.Pages, "page"), by.Line, clip(by.Rule, screenText))
+		if res.Loss != nil {
+			out.Printf("  %s", Tint(lossSeverity(res.Loss), Loss(res.Loss)))
+		}
+		out.Printf("\n")
+	}
+	if len(code) == 0 && rest > 0 {
+		out.Printf("\n")
+	}
+	if rest > 0 {
+		out.Printf("  %s\n", term.Dim("The report has "+term.Count(rest, "more blocked resource")+"."))
+	}
+	if r.unmeasured() {
+		out.Printf("  %s\n", compareHint)
+	} else if len(r.Run.Comparisons) > 0 {
+		out.Printf("  %s\n", term.Dim("Losses are measured on a sample of "+term.Count(len(r.Run.Comparisons), "page")+"."))
+	}
+}
