@@ -74,6 +74,17 @@ func (r *Result) Unanswered() int {
 	return count
 }
 
+// UncheckedTraffic counts the URLs of Options.Traffic that the run has no verdict on.
+func (r *Result) UncheckedTraffic() int {
+	count := 0
+	for url := range r.traffic {
+		if n := r.site.Find(url); n == nil || n.Indexability() == site.Unknown {
+			count++
+		}
+	}
+	return count
+}
+
 // Versions returns a digest of each document that belongs in an index, and ""
 // for each page that plainly does not. Unsure has the other pages.
 func (r *Result) Versions() (versions map[string]string, unsure map[string]bool, err error) {
