@@ -67,6 +67,18 @@ insecure: false
 #     pages: [/products/]
 #     severity: warning
 
+# The search engine's side.
+# traffic: [search-console.zip]
+# resolver: 127.0.0.1:53
+# ranges: [common-crawlers.json, gptbot=openai.json]
+no-dns: false
+# proxy: [203.0.113.0/24]
+# out: public # where `tiptoe sitemap` writes
+send: false
+# key: 5f2b7c1e9a8d4e03 # or TIPTOE_INDEXNOW_KEY
+# key-location: https://www.example.com/indexnow-key.txt
+endpoint: https://api.indexnow.org/indexnow
+
 # Results.
 # baseline: tiptoe-baseline.json
 fail-on: error # or warning, never

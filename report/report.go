@@ -11,10 +11,12 @@ import (
 	"time"
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/botlog"
 	"github.com/tiptoe-crawler/tiptoe/report/rows"
 	"github.com/tiptoe-crawler/tiptoe/report/term"
 	"github.com/tiptoe-crawler/tiptoe/store"
 	"github.com/tiptoe-crawler/tiptoe/web/page"
+	"github.com/tiptoe-crawler/tiptoe/web/traffic"
 )
 
 // FileName is the name of the HTML report in a crawl's folder.
@@ -28,6 +30,9 @@ type Report struct {
 	Gone []audit.Accepted
 	// Path is where the HTML report was written.
 	Path string
+	// Logs, if not nil, is what bots did. Traffic has the Search Console exports.
+	Logs    *botlog.Summary
+	Traffic traffic.History
 }
 
 // WriteJSON writes the report as one object.
@@ -129,6 +134,7 @@ func (r *Report) caveats() []string {
 	add(s.From != "", "The site's bytes came from "+s.From+".")
 	add(s.RobotsFile != "", "Your --robots-file stood in for the site's robots.txt.")
 	add(len(r.Run.SetAside) > 0, "Set aside: X-Robots-Tag: "+strings.Join(r.Run.SetAside, "; ")+". Make sure that production does not send it.")
+	add(r.UncheckedTraffic() > 0, "This run did not check "+term.Count(r.UncheckedTraffic(), "page")+" with search traffic; a new crawl fetches those on its own origins.")
 	add(len(r.Gone) > 0, "The baseline has "+term.Count(len(r.Gone), "finding")+" that this run lacks; --write-baseline renews it.")
 	return list
 }

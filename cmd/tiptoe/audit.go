@@ -43,11 +43,19 @@ func (a *app) auditor() (*auditor, error) {
 
 // audit audits the run of that number, or the latest for 0.
 func (au *auditor) audit(ctx context.Context, st *store.Store, run int) (*report.Report, error) {
+	history, err := keptTraffic(st)
+	if err != nil {
+		return nil, err
+	}
+	au.options.Traffic = trafficByURL(history)
 	result, err := audit.Run(ctx, st, run, au.options)
 	if err != nil {
 		return nil, err
 	}
-	r := &report.Report{Result: result, FailOn: au.failOn}
+	r := &report.Report{Result: result, FailOn: au.failOn, Traffic: history}
+	if r.Logs, err = keptLogs(st); err != nil {
+		return nil, err
+	}
 	if au.baseline != nil {
 		r.Gone = au.baseline.Apply(result)
 	}
@@ -56,11 +64,20 @@ func (au *auditor) audit(ctx context.Context, st *store.Store, run int) (*report
 
 // withAudit audits the stored crawl that the flags name, and keeps it open for use.
 func (a *app) withAudit(ctx context.Context, use func(*auditor, *report.Report) error) error {
+	return a.withAuditOf(ctx, store.Open, use)
+}
+
+// withAuditOf is withAudit with a choice of how to open the crawl.
+func (a *app) withAuditOf(ctx context.Context, open func(dir string) (*store.Store, error), use func(*auditor, *report.Report) error) error {
 	au, err := a.auditor()
 	if err != nil {
 		return err
 	}
-	st, err := a.openCrawl()
+	dir, err := a.crawlDir()
+	if err != nil {
+		return err
+	}
+	st, err := open(dir)
 	if err != nil {
 		return err
 	}

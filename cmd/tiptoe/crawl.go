@@ -28,7 +28,7 @@ the next, and downloads only what has changed.`,
   tiptoe crawl https://www.example.com --from http://localhost:3000`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.runCrawl(cmd.Context(), args) },
 	}, "dir", botFlags, "render compare chrome allow-post", fromFlags, "list sitemap restart",
-		"max-pages max-depth max-time include exclude external", accessFlags, auditFlags)
+		"max-pages max-depth max-time include exclude external", accessFlags, "traffic", auditFlags)
 }
 
 func (a *app) runCrawl(ctx context.Context, targets []string) error {
@@ -56,8 +56,15 @@ func (a *app) runCrawl(ctx context.Context, targets []string) error {
 	} else if err != nil {
 		return err
 	}
+	export, err := a.seedTraffic(&cfg)
+	if err != nil {
+		return err
+	}
 	run, err := a.crawlWithProgress(ctx, cfg)
 	if err != nil {
+		return err
+	}
+	if err := a.keepTraffic(cfg.Dir, export); err != nil {
 		return err
 	}
 	return a.conclude(ctx, au, cfg.Dir, run)

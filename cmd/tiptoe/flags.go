@@ -12,6 +12,7 @@ import (
 
 	"github.com/tiptoe-crawler/tiptoe/crawler"
 	"github.com/tiptoe-crawler/tiptoe/web/fetch"
+	"github.com/tiptoe-crawler/tiptoe/web/indexnow"
 )
 
 // options holds what the flags and the config file say.
@@ -27,6 +28,8 @@ type options struct {
 	keep, run              int
 
 	preferredDomain, baseline, writeBaseline string
+
+	engineOptions
 }
 
 // flags defines each flag once, so that it means the same on every command that
@@ -80,7 +83,31 @@ func (o *options) flags() *pflag.FlagSet {
 	f.StringVar(&o.cookies, "cookies", "", "Netscape cookie `FILE` (or set TIPTOE_COOKIES)")
 	f.StringVar(&o.caFile, "ca-file", "", "also trust the certificates in this PEM `FILE`")
 	f.BoolVar(&o.insecure, "insecure", false, "accept any certificate")
+	o.define(f)
 	return f
+}
+
+// engineOptions concern the search engine's side: logs, sitemaps, IndexNow and traffic.
+type engineOptions struct {
+	traffic, ranges, proxies []string
+	resolver, outDir         string
+	noDNS, send              bool
+	indexnow                 indexnow.Options
+}
+
+func (o *engineOptions) define(f *pflag.FlagSet) {
+	f.StringArrayVar(&o.traffic, "traffic", nil, "import a Search Console performance export: the zip, or a CSV `FILE` of it")
+
+	f.StringVar(&o.resolver, "resolver", "", "DNS server as `HOST:PORT` (default: the system's)")
+	f.StringArrayVar(&o.ranges, "ranges", nil, "an operator's published address ranges, as `[BOT=]FILE`")
+	f.BoolVar(&o.noDNS, "no-dns", false, "verify by the range files alone")
+	f.StringArrayVar(&o.proxies, "proxy", nil, "believe X-Forwarded-For from this address or `RANGE`")
+
+	f.StringVar(&o.outDir, "out", "", "`DIR` to write the sitemap in; - for standard output (default: the crawl's folder)")
+	f.BoolVar(&o.send, "send", false, "announce the URLs, and do not just list them")
+	f.StringVar(&o.indexnow.Key, "key", "", "the site's IndexNow `KEY` (or set TIPTOE_INDEXNOW_KEY)")
+	f.StringVar(&o.indexnow.KeyLocation, "key-location", "", "`URL` of the key file (default /KEY.txt)")
+	f.StringVar(&o.indexnow.Endpoint, "endpoint", indexnow.DefaultEndpoint, "`URL` to announce to")
 }
 
 // The flags that go together.

@@ -94,6 +94,10 @@ func (a *app) root() *cobra.Command {
 		a.reportCommand(),
 		a.exportCommand(),
 		a.pruneCommand(),
+		a.sitemapCommand(),
+		a.indexnowCommand(),
+		a.logsCommand(),
+		a.verifyCommand(),
 	)
 	return root
 }

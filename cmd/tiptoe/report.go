@@ -22,11 +22,14 @@ standard output and change no file.`,
   tiptoe report --write-baseline tiptoe-baseline.json`,
 		Args: exactly(0),
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.runReport(cmd.Context()) },
-	}, "dir run", auditFlags)
+	}, "dir run traffic", auditFlags)
 }
 
 func (a *app) runReport(ctx context.Context) error {
 	if err := a.checkFormat(reportFormats()...); err != nil {
+		return err
+	}
+	if err := a.importTraffic(); err != nil {
 		return err
 	}
 	return a.withAudit(ctx, func(_ *auditor, r *report.Report) error { return a.publish(r) })

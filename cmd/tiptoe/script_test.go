@@ -31,10 +31,11 @@ func TestMain(m *testing.M) {
 //	serve VAR DIR        serves DIR on loopback, sets $VAR to its origin, and
 //	                     logs "METHOD TARGET" lines to VAR.log
 //	expand FILE...       puts the values of ${VARS} into files
+//	dns, engine          see serveDNS and serveEngine
 func TestScripts(t *testing.T) {
 	repo, _ := filepath.Abs("../..")
 	params := testscript.Params{
-		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "serve": serve, "expand": expand},
+		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "serve": serve, "expand": expand, "dns": serveDNS, "engine": serveEngine},
 		Setup: func(env *testscript.Env) error { env.Setenv("REPO", repo); return nil },
 	}
 	files, _ := filepath.Glob("testdata/script/*.txtar")

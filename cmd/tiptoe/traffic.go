@@ -1,0 +1,167 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/crawler"
+	"github.com/tiptoe-crawler/tiptoe/report/term"
+	"github.com/tiptoe-crawler/tiptoe/store"
+	"github.com/tiptoe-crawler/tiptoe/web/traffic"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
+)
+
+const trafficNotes = "traffic "
+
+// readTraffic reads the export that --traffic names, or returns nil.
+func (a *app) readTraffic() (*traffic.Export, error) {
+	if len(a.traffic) == 0 {
+		return nil, nil
+	}
+	var files []traffic.File
+	for _, path := range tablesIn(a.traffic) {
+		in, err := a.openInput(path)
+		if err != nil {
+			return nil, fmt.Errorf("--traffic: %w", err)
+		}
+		data, err := io.ReadAll(io.LimitReader(in, traffic.MaxBytes+1))
+		if in.Close(); err != nil {
+			return nil, fmt.Errorf("--traffic: %w", err)
+		}
+		files = append(files, traffic.File{Name: path, Data: data})
+	}
+	export, err := traffic.Read(files...)
+	if err != nil {
+		return nil, fmt.Errorf("--traffic %w", err)
+	}
+	return export, nil
+}
+
+// tablesIn replaces each folder, as a browser may unpack the zip, with its tables.
+func tablesIn(paths []string) (files []string) {
+	for _, path := range paths {
+		entries, _ := os.ReadDir(path) // opening it will tell what is wrong
+		before := len(files)
+		for _, entry := range entries {
+			if traffic.IsTable(entry.Name()) {
+				files = append(files, filepath.Join(path, entry.Name()))
+			}
+		}
+		if len(files) == before {
+			files = append(files, path)
+		}
+	}
+	return files
+}
+
+// checkTrafficSite refuses another site's export, which would match no page and
+// so report that nothing is at risk.
+func checkTrafficSite(export *traffic.Export, site []string) error {
+	onSite := func(row traffic.Row) bool {
+		return slices.ContainsFunc(site, func(own string) bool {
+			return urls.Origin(own) == urls.Origin(row.Key) || urls.AreTwins(urls.Origin(own), urls.Origin(row.Key))
+		})
+	}
+	if export == nil || len(export.Pages) == 0 || slices.ContainsFunc(export.Pages, onSite) {
+		return nil
+	}
+	origin := urls.Origin(export.Pages[0].Key)
+	return fmt.Errorf("--traffic: the export is of %s, and the crawl of %s\nTo check a copy of that site: tiptoe crawl %[1]s --from URL|FOLDER",
+		origin, urls.Origin(site[0]))
+}
+
+// seedTraffic has a crawl fetch the pages of the newest export, be it a kept one
+// or that of --traffic. It returns the latter, or nil.
+func (a *app) seedTraffic(cfg *crawler.Config) (*traffic.Export, error) {
+	export, err := a.readTraffic()
+	if err != nil {
+		return nil, err
+	}
+	targets, err := cfg.URLs()
+	if err != nil {
+		return nil, err
+	}
+	if err := checkTrafficSite(export, targets); err != nil || cfg.List != nil {
+		return export, err
+	}
+	var history traffic.History
+	if st, err := store.Open(cfg.Dir); err == nil { // else the crawl makes it, or says what is wrong
+		defer st.Close()
+		if history, err = keptTraffic(st); err != nil {
+			return nil, err
+		}
+	}
+	if export != nil {
+		history, _ = history.Add(export, time.Now())
+	}
+	for _, row := range history.LatestPages() {
+		cfg.Extra = append(cfg.Extra, row.Key)
+	}
+	return export, nil
+}
+
+// importTraffic adds the export of --traffic, if there is one, to the stored crawl.
+func (a *app) importTraffic() error {
+	export, err := a.readTraffic()
+	if err != nil {
+		return err
+	}
+	dir, err := a.crawlDir()
+	if err != nil {
+		return err
+	}
+	return a.keepTraffic(dir, export)
+}
+
+// keepTraffic adds an export, unless it is nil, to the imports of the crawl in dir.
+func (a *app) keepTraffic(dir string, export *traffic.Export) error {
+	if export == nil {
+		return nil
+	}
+	st, err := store.Edit(dir)
+	if err != nil {
+		return err
+	}
+	defer st.Close()
+	run, err := st.Run(0)
+	if err != nil {
+		return err
+	}
+	history, err := keptTraffic(st)
+	if err := cmp.Or(err, checkTrafficSite(export, run.Origins)); err != nil {
+		return err
+	}
+	history, added := history.Add(export, time.Now())
+	if !added {
+		return nil
+	}
+	kept := history[len(history)-1]
+	if err := st.Update(0, func(tx *store.Tx) error { return tx.PutNote(fmt.Sprintf("%s%06d", trafficNotes, len(history)), kept) }); err != nil {
+		return err
+	}
+	a.notice(fmt.Sprintf("Kept the traffic export of %s (pages: %s, queries: %s).", kept.Date, term.Number(len(kept.Pages)), term.Number(len(kept.Queries))))
+	return nil
+}
+
+func keptTraffic(st *store.Store) (traffic.History, error) {
+	return store.Notes[*traffic.Export](st, trafficNotes)
+}
+
+// trafficByURL gives the audit the newest table of pages, or nil.
+func trafficByURL(history traffic.History) map[string]audit.Traffic {
+	pages := history.LatestPages()
+	if pages == nil {
+		return nil
+	}
+	byURL := make(map[string]audit.Traffic, len(pages))
+	for _, row := range pages {
+		byURL[row.Key] = audit.Traffic{Clicks: row.Clicks, Impressions: row.Impressions, Position: row.Position}
+	}
+	return byURL
+}

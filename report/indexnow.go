@@ -1,0 +1,36 @@
+package report
+
+import (
+	"io"
+
+	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/report/rows"
+	"github.com/tiptoe-crawler/tiptoe/report/term"
+	"github.com/tiptoe-crawler/tiptoe/web/indexnow"
+)
+
+type announcementRow struct {
+	URL       string        `json:"url"`
+	Change    indexnow.Kind `json:"change"`
+	NotBefore audit.Time    `json:"not_before"`
+}
+
+// Announcements lists what IndexNow has yet to be told, as "text" or in a format of package rows.
+func Announcements(w io.Writer, format string, changes []indexnow.Change) error {
+	if format != "text" {
+		list := make([]announcementRow, len(changes))
+		for i, c := range changes {
+			list[i] = announcementRow{c.URL, c.Kind, audit.Time{Time: c.NotBefore}}
+		}
+		return rows.NewWriter[announcementRow](w, format).WriteAll(rows.Of(list))
+	}
+	out := term.New(w)
+	for _, c := range changes {
+		var wait string
+		if !c.NotBefore.IsZero() {
+			wait = "  (sent within the hour; waits until " + c.NotBefore.Local().Format("15:04") + ")"
+		}
+		out.Printf("%-8s %s%s\n", c.Kind, c.URL, term.Dim(wait))
+	}
+	return out.Err()
+}

@@ -1,0 +1,111 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tiptoe-crawler/tiptoe/botlog"
+	"github.com/tiptoe-crawler/tiptoe/report/term"
+)
+
+// How much of the logs' summary the terminal gets.
+const (
+	logTextURLs = 5
+	logTextDays = 7
+)
+
+// LogsText prints what bots did.
+func LogsText(w io.Writer, s *botlog.Summary) error {
+	out := term.New(w)
+	out.Printf("%s\n", term.Bold(logScope(s)))
+	for _, caveat := range LogsCaveats(s) {
+		out.Printf("%s\n", term.Yellow(caveat))
+	}
+	if len(s.Bots) == 0 {
+		out.Printf("No hit names a known bot.\n")
+		return out.Err()
+	}
+	const row = "%-22s %10s %10s %10s\n"
+	out.Printf("\n"+row, term.Dim("bot"), term.Dim("genuine"), term.Dim("unknown"), term.Dim("fake"))
+	for _, b := range s.Bots {
+		out.Printf(row, b.Name, term.Number(b.Genuine), term.Number(b.Unknown), term.Number(b.Fake))
+	}
+	for _, b := range s.Bots {
+		if b.Hits() > 0 {
+			printBotHits(out, b)
+		}
+	}
+	if len(s.Impostors) > 0 {
+		out.Printf("\n%s\n", term.Bold("Fake bots"))
+	}
+	for _, i := range s.Impostors[:min(len(s.Impostors), logTextURLs)] {
+		out.Printf("  %9s  %s\n", term.Number(i.Hits), strings.TrimSpace(i.IP.String()+" "+i.Hostname))
+	}
+	return out.Err()
+}
+
+func logScope(s *botlog.Summary) string {
+	return fmt.Sprintf("%s, from %s to %s", term.Count(s.Lines, "line"), s.First.Format(time.DateOnly), s.Last.Format(time.DateOnly))
+}
+
+// LogsCaveats says what a reader must know before trusting the figures.
+func LogsCaveats(s *botlog.Summary) []string {
+	if s.Example == nil {
+		return s.Notices
+	}
+	unparsed := fmt.Sprintf("%s did not parse, such as line %d of %s: %s", term.Count(s.Unparsed, "line"), s.Example.Line, s.Example.File, s.Example.Text)
+	return append([]string{unparsed}, s.Notices...)
+}
+
+func printBotHits(out *term.Printer, b *botlog.Bot) {
+	var statuses, days []string
+	for _, status := range slices.Sorted(maps.Keys(b.Statuses)) {
+		statuses = append(statuses, fmt.Sprintf("%d: %s", status, term.Number(b.Statuses[status])))
+	}
+	for _, day := range b.Days[max(0, len(b.Days)-logTextDays):] {
+		days = append(days, day.Date[len("2006-"):]+": "+term.Number(day.Hits))
+	}
+	out.Printf("\n%s  %s, %s mobile and %s desktop\n", term.Bold(b.Name), term.Count(b.Hits(), "hit"), term.Number(b.Mobile), term.Number(b.Desktop))
+	out.Printf("  Last days  %s\n", strings.Join(days, "  "))
+	out.Printf("  Statuses   %s  (%.0f%% not modified)\n", strings.Join(statuses, "  "), 100*b.NotModified)
+	out.Printf("  Pages      %s served, with %.1f passes each\n", term.Number(b.Pages), b.Passes)
+	for _, list := range logLists(b, logTextURLs) {
+		out.Printf("  %s\n", list.Title)
+		for _, u := range list.URLs {
+			out.Printf("  %9s  %s  %s\n", term.Number(u.Hits), u.URL, term.Dim(logOutcome(u)))
+		}
+	}
+}
+
+// A logList is the top of a bot's URLs in one respect.
+type logList struct {
+	Title string
+	URLs  []*botlog.URL
+}
+
+// logLists returns those that are not empty.
+func logLists(b *botlog.Bot, n int) []logList {
+	waste := fmt.Sprintf("Wasted: %s on errors, %s on redirects", term.Count(b.Errors, "hit"), term.Number(b.Redirects))
+	lists := []logList{{"Most fetched", b.Top(n, botlog.ByHits)}, {waste, b.Top(n, botlog.ByWaste)}}
+	if c := b.Coverage; c != nil {
+		lists[1].Title += fmt.Sprintf(", %s on disallowed URLs", term.Number(c.Disallowed))
+		lists = append(lists,
+			logList{fmt.Sprintf("Never visited: %s of %s", term.Number(c.NeverVisited), term.Count(c.Indexable, "indexable page")), b.Top(n, botlog.ByNeglect)},
+			logList{"Visited, but nothing links there: " + term.Count(c.Unlinked, "page"), b.Top(n, botlog.ByUnlinked)})
+	}
+	return slices.DeleteFunc(lists, func(l logList) bool { return len(l.URLs) == 0 })
+}
+
+func logOutcome(u *botlog.URL) string {
+	switch {
+	case u.Hits == 0:
+		return ""
+	case u.BlockedBy != nil:
+		return u.BlockedBy.String()
+	}
+	return fmt.Sprintf("%d on %s", u.Status, u.LastVisit.Format(time.DateOnly))
+}
