@@ -75,8 +75,8 @@ func printBotHits(out *term.Printer, b *botlog.Bot) {
 	out.Printf("  Pages      %s served, with %.1f passes each\n", term.Number(b.Pages), b.Passes)
 	for _, list := range logLists(b, logTextURLs) {
 		out.Printf("  %s\n", list.Title)
-		for _, u := range list.URLs {
-			out.Printf("  %9s  %s  %s\n", term.Number(u.Hits), u.URL, term.Dim(logOutcome(u)))
+		for _, line := range list.Lines {
+			out.Printf("  %9s  %s  %s\n", line.Hits, clip(line.URL, 200), term.Dim(line.Outcome))
 		}
 	}
 }
@@ -84,20 +84,36 @@ func printBotHits(out *term.Printer, b *botlog.Bot) {
 // A logList is the top of a bot's URLs in one respect.
 type logList struct {
 	Title string
-	URLs  []*botlog.URL
+	Lines []logLine
+}
+
+type logLine struct {
+	Hits         string // those that put it on the list
+	URL, Outcome string
 }
 
 // logLists returns those that are not empty.
-func logLists(b *botlog.Bot, n int) []logList {
-	waste := fmt.Sprintf("Wasted: %s on errors, %s on redirects", term.Count(b.Errors, "hit"), term.Number(b.Redirects))
-	lists := []logList{{"Most fetched", b.Top(n, botlog.ByHits)}, {waste, b.Top(n, botlog.ByWaste)}}
-	if c := b.Coverage; c != nil {
-		lists[1].Title += fmt.Sprintf(", %s on disallowed URLs", term.Number(c.Disallowed))
-		lists = append(lists,
-			logList{fmt.Sprintf("Never visited: %s of %s", term.Number(c.NeverVisited), term.Count(c.Indexable, "indexable page")), b.Top(n, botlog.ByNeglect)},
-			logList{"Visited, but nothing links there: " + term.Count(c.Unlinked, "page"), b.Top(n, botlog.ByUnlinked)})
+func logLists(b *botlog.Bot, n int) (lists []logList) {
+	add := func(title string, weight func(*botlog.URL) int) {
+		list := logList{Title: title}
+		for _, u := range b.Top(n, weight) {
+			list.Lines = append(list.Lines, logLine{term.Number(min(weight(u), u.Hits)), u.URL, logOutcome(u)})
+		}
+		if list.Lines != nil {
+			lists = append(lists, list)
+		}
 	}
-	return slices.DeleteFunc(lists, func(l logList) bool { return len(l.URLs) == 0 })
+	add("Most fetched", botlog.ByHits)
+	waste := fmt.Sprintf("Wasted: %s on errors, %s on redirects", term.Count(b.Errors, "hit"), term.Number(b.Redirects))
+	c := b.Coverage
+	if c == nil {
+		add(waste, botlog.ByWaste)
+		return lists
+	}
+	add(fmt.Sprintf("%s, %s on disallowed URLs", waste, term.Number(c.Disallowed)), botlog.ByWaste)
+	add(fmt.Sprintf("Never visited: %s of %s", term.Number(c.NeverVisited), term.Count(c.Indexable, "indexable page")), botlog.ByNeglect)
+	add("Visited, but nothing links there: "+term.Count(c.Unlinked, "page"), botlog.ByUnlinked)
+	return lists
 }
 
 func logOutcome(u *botlog.URL) string {
@@ -107,5 +123,5 @@ func logOutcome(u *botlog.URL) string {
 	case u.BlockedBy != nil:
 		return u.BlockedBy.String()
 	}
-	return fmt.Sprintf("%d on %s", u.Status, u.LastVisit.Format(time.DateOnly))
+	return fmt.Sprintf("last %d on %s", u.Status, u.LastVisit.Format(time.DateOnly))
 }
