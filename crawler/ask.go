@@ -97,6 +97,8 @@ func (r *run) limit(url string, at store.Discovery, status int, contentType stri
 		return 0 // an outbound link
 	case has("html"), has("css"), has("script"), contentType == "" && at.Roles.IsPage():
 		return fetch.MaxBody
+	case r.cfg.Screenshot && (at.Kind == page.Image || at.Kind == page.Font):
+		return fetch.MaxBody // or Chrome would have to ask again
 	}
 	return maxFile
 }

@@ -28,7 +28,10 @@ func (r *run) probe(ctx context.Context) ([]store.Probe, error) {
 		return nil, err
 	}
 	start := chain[len(chain)-1]
-	if start.State != visit.Fetched {
+	if len(r.site.list) > 0 {
+		start = chain[0] // the bot may be redirected, or hung up on, where others are not
+	}
+	if start.State != visit.Fetched && start.State != visit.Failed {
 		return nil, nil
 	}
 	var probes []store.Probe
@@ -39,7 +42,7 @@ func (r *run) probe(ctx context.Context) ([]store.Probe, error) {
 	if r.cfg.BotAgent {
 		add(ctx, store.ProbeAgent, start.URL, http.Header{"User-Agent": {r.bot.BrowserAgent(version.Number)}})
 	}
-	if len(r.site.list) > 0 {
+	if len(r.site.list) > 0 || start.State != visit.Fetched {
 		return probes, err
 	}
 	origin := urls.Origin(start.URL)

@@ -131,6 +131,25 @@ type Comparison struct {
 	FixedShot string                `json:"fixed_shot,omitempty"`
 }
 
+// CostOf returns what the page loses to one robots.txt line, or nil if the
+// comparison does not show that.
+func (c *Comparison) CostOf(robotsURL string, line int) *Cost {
+	if c.Error != "" || len(c.Withheld) > 0 {
+		return nil
+	}
+	for i, r := range c.Rules {
+		if r.RobotsURL == robotsURL && r.Line == line {
+			return &c.Rules[i].Cost
+		}
+	}
+	for _, b := range c.Blocks {
+		if len(c.Rules) == 0 && b.RobotsURL == robotsURL && b.Line == line {
+			return &c.Loss
+		}
+	}
+	return nil
+}
+
 // Cost is what a render lacks that the visitor's has.
 type Cost struct {
 	page.Loss

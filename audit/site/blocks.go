@@ -39,29 +39,11 @@ func (s *Site) groupBlocks() {
 	for i := range s.Run.Comparisons {
 		c := &s.Run.Comparisons[i]
 		for _, b := range s.Blocks {
-			if cost := costOf(c, b.Rule); cost != nil && (b.Cost == nil || CompareCost(cost, b.Cost) > 0) {
+			if cost := c.CostOf(b.RobotsURL, b.Line); cost != nil && (b.Cost == nil || CompareCost(cost, b.Cost) > 0) {
 				b.Cost, b.Sample = cost, c
 			}
 		}
 	}
-}
-
-// costOf returns what a comparison shows one line to cost, or nil.
-func costOf(c *store.Comparison, rule Rule) *store.Cost {
-	if c.Error != "" || len(c.Withheld) > 0 {
-		return nil
-	}
-	for i, r := range c.Rules {
-		if r.RobotsURL == rule.RobotsURL && r.Line == rule.Line {
-			return &c.Rules[i].Cost
-		}
-	}
-	for _, b := range c.Blocks {
-		if len(c.Rules) == 0 && b.RobotsURL == rule.RobotsURL && b.Line == rule.Line {
-			return &c.Loss
-		}
-	}
-	return nil
 }
 
 // CompareCost orders costs from the least. One that was not measured (nil) lies
