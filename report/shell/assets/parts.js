@@ -1,0 +1,97 @@
+// The parts that parts.go describes.
+
+const parts = {
+  verdict: (tone, headline, detail) =>
+    h(`div.verdict.${tone}`, null,
+      h("span.mark", { "aria-hidden": "true" }, { good: "✓", error: "✕", warning: "!" }[tone] ?? "i"),
+      h("div", null, h("h2", null, headline), h("p", null, detail))),
+  section: (title, content) => h("section", null, h("h2", null, title), content),
+  columns: (content) => h("div.columns", null, content),
+  fold: (summary, content) => h("details", null, h("summary", null, summary), h("div.stack", null, content)),
+  heading: (text) => h("h3", null, text),
+  p: (text) => h("p", null, text),
+  notice: (tone, text) => h(`p.notice.${tone}`, null, text),
+  fix: (text) => h("p.fix", null, h("strong", null, "Fix"), h("span", null, text)),
+  list: (items) => items?.length > 0 && h("ul.list", null, items.map((item) => h("li", null, item))),
+  entry: (badge, view, title, remark, below) => h("div.entry", null, badge, parts.link(view, title), parts.muted(remark), below),
+  pre: (text) => h("pre", { tabindex: 0 }, text),
+  muted: (text) => h("span.muted", null, text),
+  code: (text) => text && h("code", null, text),
+  badge: (tone, text) => h(`span.badge.${tone}`, null, text),
+  link: (view, text) => h("a", { href: "#" + view }, text),
+  url: (url) => outside(url, short(url)),
+  time: (ms) => h("time", null, new Date(ms).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "medium" })),
+
+  facts: (list) =>
+    h("dl", null, (list ?? []).map((value, i) => i % 2 === 1 && draw(value).length > 0 && [h("dt", null, list[i - 1]), h("dd", null, value)])),
+
+  tiles: (figures) =>
+    h("div.tiles", null, figures?.map((f) => figure("tile", f, null, h("strong", null, f.value), h("span", null, f.label)))),
+
+  bars(figures) {
+    const most = Math.max(1, ...(figures ?? []).map((f) => f.value));
+    return h("div.bars", null, figures?.map((f) =>
+      figure("bar", f, { "--share": f.value / most }, h("span", null, f.label), h("i", { hidden: !f.value }), h("b", null, f.value))));
+  },
+
+  timeline(figures) {
+    if (!figures?.length) return null;
+    const peak = figures.reduce((a, b) => (b.value > a.value ? b : a));
+    const summary = `Most: ${numbers.format(peak.value)}, ${peak.label}`;
+    const column = (f) => h(`i.${f.tone ?? ""}`, { "--share": f.value / (peak.value || 1), title: `${f.label}: ${numbers.format(f.value)}` });
+    return h("div.timeline", null,
+      h("div", { role: "img", "aria-label": summary }, figures.map(column)),
+      h("p.muted", null, [figures[0].label, summary, figures.at(-1).label].map((text) => h("span", null, text))));
+  },
+
+  shots: (shots) =>
+    h("div.shots", null, shots?.filter((shot) => shot.png).map((shot) =>
+      h("figure", null,
+        h("figcaption", null, parts.badge(shot.tone ?? "", shot.label)),
+        h("div", { tabindex: 0, role: "group", "aria-label": shot.label }, h("img", { src: "data:image/png;base64," + shot.png, alt: "Screenshot: " + shot.label }))))),
+
+  diff(title, diff, toCopy) {
+    const lines = diff.replace(/^--- .*\r?\n\+\+\+ .*\r?\n/, "").trimEnd().split(/\r\n?|\n/);
+    const line = (text) => h({ "+": "ins", "-": "del", "@": "span.muted" }[text[0]] ?? "span", null, text + "\n");
+    return h("div.diff", null,
+      h("div.toolbar", null, h("strong", null, title), toCopy && copyButton(toCopy)),
+      h("pre", { tabindex: 0 }, lines.map(line)));
+  },
+
+  rows: (name, columns, rows) =>
+    table({
+      name, length: rows?.length ?? 0,
+      columns: columns.map((c, n) => ({ ...c, get: (i) => plain(rows[i][n]), show: (i) => rows[i][n] })),
+    }),
+};
+
+// outside links to the web, and to nothing else that a site may call a URL.
+const outside = (url, text) =>
+  /^https?:\/\//.test(url) ? h("a.url", { href: url, rel: "noreferrer", target: "_blank" }, text) : h("span.url", null, text);
+
+const figure = (kind, f, attributes, ...content) =>
+  h(`${f.view ? "a" : "div"}.${kind}.${f.tone ?? ""}`, { ...attributes, href: f.view && "#" + f.view }, content);
+
+// plain is what a cell is sorted, searched and downloaded by.
+function plain(cell) {
+  if (Array.isArray(cell)) return cell.length === 1 ? plain(cell[0]) : cell.map(plain).join("");
+  if (!cell?.kind) return cell ?? "";
+  if (cell.kind === "time") return new Date(cell.args[0]).toISOString();
+  return plain(cell.args.at(-1));
+}
+
+function copyButton(text) {
+  const button = h("button", { "aria-live": "polite", click: copy }, "Copy the whole file");
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(text);
+      button.textContent = "Copied";
+    } catch { // the clipboard is closed to pages served over http
+      const area = h("textarea", { rows: 12, readonly: true, "aria-label": "The whole file" }, text);
+      button.closest(".diff").append(area);
+      area.select();
+      button.replaceWith(document.execCommand("copy") ? "Copied" : "Copy it from below");
+    }
+  }
+  return button;
+}
