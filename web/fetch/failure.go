@@ -18,6 +18,7 @@ func (g *Gate) failure(err error) *Response {
 		dns    *net.DNSError
 		cert   *tls.CertificateVerificationError
 		record tls.RecordHeaderError
+		tunnel tunnelError
 		op     *net.OpError
 	)
 	cause, reason, final := visit.BadResponse, "the answer is broken: "+err.Error(), false
@@ -27,6 +28,8 @@ func (g *Gate) failure(err error) *Response {
 		cause, reason, final = visit.PrivateAddress, err.Error(), true
 	case errors.Is(err, errEncoding):
 		reason, final = err.Error(), true
+	case errors.As(err, &tunnel):
+		cause, reason, final = visit.Unreachable, tunnel.Error(), !visit.IsTrouble(tunnel.status)
 	case errors.As(err, &dns):
 		cause, reason, final = visit.DNS, fmt.Sprintf("the name %s does not resolve: %s", dns.Name, dns.Err), dns.IsNotFound
 	case errors.As(err, &cert):

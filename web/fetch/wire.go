@@ -1,7 +1,9 @@
 package fetch
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -28,6 +30,7 @@ func newWire(opts Options) *wire {
 	w.direct, w.proxied = newTransport(opts), newTransport(opts)
 	w.direct.DialContext = w.guard.dial
 	w.proxied.Proxy = func(req *http.Request) (*url.URL, error) { return w.proxy(req.URL) }
+	w.proxied.OnProxyConnectResponse = checkTunnel
 	w.routes = newRoutes(opts)
 
 	for _, u := range opts.Named {
@@ -42,6 +45,23 @@ func newWire(opts Options) *wire {
 		w.guard.name(r.origin, r.isSite)
 	}
 	return w
+}
+
+// A tunnelError is a proxy's refusal to reach an https site, which has said nothing itself.
+type tunnelError struct{ status int }
+
+func (e tunnelError) Error() string {
+	if e.status == http.StatusProxyAuthRequired {
+		return "the proxy asks for a login (407); write it into HTTPS_PROXY"
+	}
+	return fmt.Sprintf("the proxy answers %d and does not connect; NO_PROXY names hosts to reach without it", e.status)
+}
+
+func checkTunnel(_ context.Context, _ *url.URL, _ *http.Request, res *http.Response) error {
+	if res.StatusCode != http.StatusOK {
+		return tunnelError{res.StatusCode}
+	}
+	return nil
 }
 
 func newTransport(opts Options) *http.Transport {
