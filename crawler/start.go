@@ -30,6 +30,9 @@ func (r *run) start(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := r.findBlanket(ctx); err != nil {
+		return err
+	}
 	found := r.scope.newFinds("", store.Discovery{})
 	for _, u := range r.site.list {
 		found.add(u, store.Discovery{Roles: store.Seed}, "")
@@ -46,6 +49,21 @@ func (r *run) start(ctx context.Context) error {
 	}
 	for batch := range slices.Chunk(found.all, addBatch) {
 		if err := r.frontier.Add(ctx, batch); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// findBlanket visits a list's first URLs as seeds until one shows a tag to set
+// aside. A list may begin with a 404, to which servers add no such header.
+func (r *run) findBlanket(ctx context.Context) error {
+	const tries = 20
+	for _, url := range r.site.list[:min(len(r.site.list), tries)] {
+		if !r.cfg.SetAside || len(r.info.SetAside) > 0 {
+			break
+		}
+		if err := r.visitSeed(ctx, url); err != nil {
 			return err
 		}
 	}
