@@ -97,7 +97,29 @@ func (c *Config) site() (*site, error) {
 		}
 		s.named = 1
 	}
-	return s, nil
+	return s, s.checkCookies()
+}
+
+// checkCookies refuses a file saved from another site, with which the crawl
+// would quietly be a stranger's.
+func (s *site) checkCookies() error {
+	origins := slices.Concat(s.origins[:s.named], urls.Twins(s.origins[0]))
+	if strings.Contains(s.from, "://") {
+		origins = append(origins, s.from)
+	}
+	for _, cookie := range s.credentials.Cookies {
+		domain := strings.ToLower(cookie.Domain)
+		if slices.ContainsFunc(origins, func(origin string) bool {
+			return urls.Host(origin) == domain || strings.HasPrefix(domain, ".") && strings.HasSuffix("."+urls.Host(origin), domain)
+		}) {
+			return nil
+		}
+	}
+	if len(s.credentials.Cookies) == 0 {
+		return nil
+	}
+	return fmt.Errorf("--cookies: no cookie in the file is for %s (the first is for %s); log in there and save them again",
+		urls.Host(s.origins[0]), s.credentials.Cookies[0].Domain)
 }
 
 func (s *site) readTargets(targets, list []string) error {
