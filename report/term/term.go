@@ -104,6 +104,25 @@ func Clean(s string) string {
 	}, s)
 }
 
+// CleanLines is Clean for a whole document, which keeps its lines and tabs.
+func CleanLines(s string) string {
+	var clean strings.Builder
+	for line := range strings.Lines(strings.ReplaceAll(s, "\r\n", "\n")) {
+		cells := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
+		for i := range cells {
+			cells[i] = Clean(cells[i])
+		}
+		clean.WriteString(strings.Join(cells, "\t") + "\n")
+	}
+	return clean.String()
+}
+
+// IsTerminal reports whether a stream is a terminal, even a dumb one.
+func IsTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
 // Number writes n with commas between its thousands.
 func Number[T int | int64](n T) string {
 	s := strconv.FormatInt(int64(n), 10)

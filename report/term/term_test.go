@@ -30,3 +30,9 @@ func TestNumbers(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestCleanLines(t *testing.T) {
+	if got, want := CleanLines("a\tb\r\n\x1b[2Jc\rd\x9b"), "a\tb\n\ufffd[2Jc d\ufffd\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

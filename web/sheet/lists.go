@@ -94,9 +94,9 @@ type Redirect struct {
 
 // Redirects reads a map of old to new URLs. Headings such as "From" and "To"
 // tell which column is which; without them the old comes first. Paths are
-// resolved against base, a normalised URL. If that is "", a new path is taken
-// to be on the site of its old URL.
-func Redirects(r io.Reader, base string) ([]Redirect, error) {
+// resolved against base and newBase, which are normalised URLs or "". Without
+// either, a new path is taken to be on the site of its old URL.
+func Redirects(r io.Reader, base, newBase string) ([]Redirect, error) {
 	data, err := readAll(r)
 	if err != nil {
 		return nil, err
@@ -117,7 +117,7 @@ func Redirects(r io.Reader, base string) ([]Redirect, error) {
 	for i, row := range rows {
 		rd := Redirect{Line: row.Line}
 		if rd.Old, err = row.address(from, base); err == nil && row.Cell(to) != "" {
-			rd.New, err = row.address(to, cmp.Or(base, rd.Old))
+			rd.New, err = row.address(to, cmp.Or(newBase, base, rd.Old))
 		}
 		if err != nil {
 			return nil, err

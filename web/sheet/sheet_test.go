@@ -97,7 +97,7 @@ func TestURLs(t *testing.T) {
 
 func TestRedirects(t *testing.T) {
 	for in, want := range redirectCases() {
-		list, err := sheet.Redirects(input(in), site+"/")
+		list, err := sheet.Redirects(input(in), site+"/", "")
 		var got []string
 		for _, r := range list {
 			got = append(got, fmt.Sprintf("%d:%s>%s", r.Line, strings.TrimPrefix(r.Old, site), strings.TrimPrefix(r.New, site)))
@@ -107,10 +107,10 @@ func TestRedirects(t *testing.T) {
 }
 
 func TestWithoutBase(t *testing.T) {
-	if _, err := sheet.Redirects(input("/a,@/b"), ""); !errors.Is(err, sheet.ErrNoBase) {
+	if _, err := sheet.Redirects(input("/a,@/b"), "", ""); !errors.Is(err, sheet.ErrNoBase) {
 		t.Errorf("old path: got %v", err)
 	}
-	if got, err := sheet.Redirects(input("@/a,/b"), ""); err != nil || got[0].New != site+"/b" {
+	if got, err := sheet.Redirects(input("@/a,/b"), "", ""); err != nil || got[0].New != site+"/b" {
 		t.Errorf("new path: got %v, %v", got, err)
 	}
 }
@@ -158,7 +158,7 @@ func TestEveryWayOfSavingGivesTheSameMap(t *testing.T) {
 		if rapid.Bool().Draw(t, "UTF-16") {
 			data, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(data)
 		}
-		if got, err := sheet.Redirects(bytes.NewReader(data), site+"/"); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := sheet.Redirects(bytes.NewReader(data), site+"/", ""); err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("%q: got %v, %v", b.String(), got, err)
 		}
 	})
@@ -178,7 +178,7 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 		list, err := sheet.URLs(strings.NewReader(in), site+"/")
-		moves, mapErr := sheet.Redirects(strings.NewReader(in), site+"/")
+		moves, mapErr := sheet.Redirects(strings.NewReader(in), site+"/", "")
 		if (err == nil) == (len(list) == 0) || (mapErr == nil) == (len(moves) == 0) {
 			t.Errorf("want either a result or an error: %v, %v; %v, %v", list, err, moves, mapErr)
 		}
