@@ -27,6 +27,11 @@ set-aside-noindex: false
 # origins: # further origins, and the URL or folder that stands in for each
 #   https://cdn.example.com: ./dist/assets
 
+# `tiptoe redirects`.
+# site: https://www.example.com
+# new-site: https://www.example.org
+max-hops: 3
+
 # Load on the site's own hosts.
 # rate: 5 # requests a second; 0 for no cap
 # connections: 2

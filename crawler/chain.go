@@ -84,7 +84,7 @@ func (c *chain) record(a *answer, at store.Discovery) {
 	})
 	found := c.scope.newFinds(a.url, at)
 	found.all = append(c.done.Found, a.entries...) //nolint:gocritic // it goes back there below
-	if a.facts != nil {
+	if a.facts != nil && !c.cfg.chainsOnly {
 		found.addFacts(a.facts, page.ReadDirectives(c.bot.Tokens, a.facts.Robots, a.RobotsTags).Nofollow)
 	}
 	c.done.Found = found.all

@@ -71,6 +71,8 @@ type Config struct {
 
 	Progress func(Progress) // called ten times a second
 	Notice   func(string)   // called, from any goroutine, with what the user should know now
+
+	chainsOnly bool // see ReadMap
 }
 
 func (c *Config) check() error {

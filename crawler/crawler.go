@@ -189,6 +189,9 @@ func (r *run) conclude(ctx context.Context, timeUp bool) error {
 			return err
 		}
 	}
+	if err := r.ownLandings(); err != nil {
+		return err
+	}
 	r.note(func(info *store.Run) {
 		info.CutShort, info.Probes, info.Finished = limit, probes, time.Now().UTC()
 	})

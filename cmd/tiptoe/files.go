@@ -53,3 +53,8 @@ func (a *app) printJSON(v any) error {
 	enc.SetIndent("", "  ")
 	return enc.Encode(v)
 }
+
+// printRows writes the rows of --format csv or jsonl.
+func printRows[T any](a *app, list []T) error {
+	return rows.NewWriter[T](a.stdout, a.format).WriteAll(rows.Of(list))
+}

@@ -30,6 +30,10 @@ type options struct {
 	preferredDomain, baseline, writeBaseline string
 
 	engineOptions
+
+	maxHops       int
+	site, newSite string
+	body          bool
 }
 
 // flags defines each flag once, so that it means the same on every command that
@@ -46,6 +50,10 @@ func (o *options) flags() *pflag.FlagSet {
 	f.StringVar(&o.preferredDomain, "preferred-domain", "", "the `HOST`, with or without www, that should be indexed (default: the one that the site shows)")
 	f.StringVar(&o.baseline, "baseline", "", "fail only on findings that this `FILE` does not accept")
 	f.StringVar(&o.writeBaseline, "write-baseline", "", "accept all present findings, and save them in `FILE`")
+	f.BoolVar(&o.body, "body", false, "print the cached copy")
+	f.StringVar(&o.site, "site", "", "`URL` of the site that the map's paths are on")
+	f.StringVar(&o.newSite, "new-site", "", "`URL` of the site that its new paths are on, if that is another")
+	f.IntVar(&o.maxHops, "max-hops", 3, "allow at most `N` redirects in a row")
 
 	f.StringVar(&c.Bot, "as", "googlebot", "`BOT` to crawl as: googlebot, googlebot-desktop, bingbot, gptbot, or any robots.txt token")
 	f.BoolVar(&c.BotAgent, "bot-agent", false, "send the bot's own User-Agent")

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tiptoe-crawler/tiptoe/audit/moves"
+	"github.com/tiptoe-crawler/tiptoe/crawler"
+	"github.com/tiptoe-crawler/tiptoe/report"
+	"github.com/tiptoe-crawler/tiptoe/store"
+	"github.com/tiptoe-crawler/tiptoe/web/sheet"
+)
+
+func (a *app) redirectsCommand() *cobra.Command {
+	return a.take(&cobra.Command{
+		Use:   "redirects FILE",
+		Short: "Test a map of old to new URLs",
+		Long: `Test a table whose rows each hold an old URL and, optionally, the expected new
+one. Each must arrive there by permanent redirects, in few hops, at a page that
+can be indexed. FILE is - for standard input.
+
+--from stands in for the new site, and so for old URLs on the same site.`,
+		Example: `  tiptoe redirects map.csv
+  tiptoe redirects map.csv --site https://www.example.com --from http://localhost:3000`,
+		Args: exactly(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.runRedirects(cmd.Context(), args[0]) },
+	}, "site new-site max-hops", botFlags, fromFlags, accessFlags, "format")
+}
+
+func (a *app) runRedirects(ctx context.Context, path string) error {
+	if err := a.checkFormat("text", "json", "jsonl", "csv"); err != nil {
+		return err
+	}
+	if a.maxHops < 1 {
+		return errors.New("--max-hops must be 1 or more")
+	}
+	cfg, err := a.crawlConfig()
+	if err != nil {
+		return err
+	}
+	data, err := a.readInput(path, sheet.MaxBytes)
+	if err != nil {
+		return err
+	}
+	rows, err := cfg.ReadMap(data, a.site, a.newSite)
+	if errors.Is(err, sheet.ErrNoBase) {
+		return fmt.Errorf("%s: %w; name it with --site https://www.example.com", path, err)
+	} else if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	results, err := a.testMap(ctx, cfg, rows)
+	if errors.Is(err, crawler.ErrWhichSite) {
+		return fmt.Errorf("%w; name it with --site or --new-site", err)
+	} else if err != nil {
+		return err
+	}
+
+	switch a.format {
+	case "text":
+		err = report.RedirectsText(a.stdout, results)
+	case "json":
+		err = a.printJSON(map[string]any{"results": results})
+	default:
+		err = printRows(a, results)
+	}
+	if err == nil && slices.ContainsFunc(results, func(r moves.Result) bool { return !r.OK }) {
+		return errFails
+	}
+	return err
+}
+
+// testMap crawls into a folder that it then removes.
+func (a *app) testMap(ctx context.Context, cfg crawler.Config, rows []sheet.Redirect) ([]moves.Result, error) {
+	var err error
+	if cfg.Dir, err = os.MkdirTemp("", "tiptoe-redirects-"); err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(cfg.Dir)
+	cfg.Progress = a.progress
+	run, err := crawler.Run(ctx, cfg)
+	if a.endProgress(); err != nil {
+		return nil, err
+	}
+	for _, tag := range run.SetAside {
+		a.notice("Set aside: X-Robots-Tag: " + tag + ". Make sure that production does not send it.")
+	}
+	st, err := store.Open(cfg.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer st.Close()
+	return moves.Judge(ctx, st, rows, a.maxHops)
+}

@@ -1,0 +1,188 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/audit/access"
+	"github.com/tiptoe-crawler/tiptoe/report"
+	"github.com/tiptoe-crawler/tiptoe/web/bots"
+	"github.com/tiptoe-crawler/tiptoe/web/robots"
+	"github.com/tiptoe-crawler/tiptoe/web/sheet"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
+	"github.com/tiptoe-crawler/tiptoe/web/visit"
+)
+
+func (a *app) robotsCommand() *cobra.Command {
+	return a.take(&cobra.Command{
+		Use:   "robots SOURCE [URL...]",
+		Short: "Test URLs against a robots.txt, and lint it",
+		Long: `Test URLs or paths against the robots.txt of a site, a build folder or a file.
+They may also come on standard input; the URL - waits for them there. With no
+URL, show which search and AI bots may enter. --as takes several bots, with
+commas between.
+
+With --dir, replay a file against that crawl, without a request: which URLs
+would flip, and which rules match nothing.
+
+The exit code is 1 if a URL is blocked, or in a replay newly blocked.`,
+		Example: `  tiptoe robots example.com
+  tiptoe robots example.com /cart /search?q=tea --as googlebot,gptbot
+  tiptoe robots new-robots.txt --dir tiptoe-example.com`,
+		Args: between(1, 1<<30),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := a.checkFormat("text", "json", "jsonl", "csv"); err != nil {
+				return err
+			}
+			// A config file's dir is there for other commands too.
+			if cmd.Flags().Changed("dir") || a.crawl.Dir != "" && len(args) == 1 && isRobotsFile(args[0]) {
+				return a.runReplay(cmd.Context(), args)
+			}
+			return a.runRobots(cmd.Context(), args[0], args[1:], cmd.Flags().Changed("as"))
+		},
+	}, "as bot-agent dir from", accessFlags, "format")
+}
+
+func (a *app) runRobots(ctx context.Context, source string, args []string, botsChosen bool) error {
+	list := access.Bots(a.crawl.Bot)
+	file, page, err := a.readRobots(ctx, source, list[0])
+	if err != nil {
+		return err
+	}
+	origin := file.Origin
+	if origin != "" {
+		source = file.URL()
+	}
+	if len(args) == 0 && page != "" {
+		args = []string{page}
+	}
+	targets, err := a.robotsTargets(origin, args, source != "-")
+	if err != nil {
+		return err
+	}
+	r := access.Read(source, file, list)
+	switch {
+	case len(targets) > 0:
+		r.Test(targets, list)
+	case botsChosen:
+		r.Survey(list)
+	default:
+		r.Survey(bots.Known())
+	}
+	if err = a.printRobots(r); err == nil && r.Fails() {
+		return errFails
+	}
+	return err
+}
+
+func (a *app) printRobots(r *access.Result) error {
+	switch a.format {
+	case "text":
+		return report.RobotsText(a.stdout, r)
+	case "json":
+		return a.printJSON(r)
+	}
+	if remark := report.RobotsRemark(r); remark != "" {
+		a.notice(remark) // rows have no place for it
+	}
+	if len(r.Answers) == 0 {
+		return printRows(a, r.Bots)
+	}
+	return printRows(a, r.Answers)
+}
+
+// isRobotsFile also takes a name such as robots.txt that is missing, and is no host.
+func isRobotsFile(source string) bool {
+	if info, err := os.Stat(source); err == nil {
+		return !info.IsDir()
+	}
+	first, _, _ := strings.Cut(source, "/")
+	isHost := strings.Contains(first, ":") || strings.Index(first, ".") > 0 && first != source
+	return source == "-" || strings.HasSuffix(strings.ToLower(source), ".txt") && !isHost
+}
+
+// readRobots also returns the page that a site was named by, if that is not its home page.
+func (a *app) readRobots(ctx context.Context, source string, bot bots.Bot) (file visit.RobotsFile, page string, err error) {
+	if isRobotsFile(source) {
+		file.Body, err = a.readInput(source, 2*robots.MaxSize)
+		return file, "", err
+	}
+	cfg, err := a.crawlConfig(source)
+	if err != nil {
+		return file, "", err
+	}
+	cfg.Bot = bot.Name
+	gate, closeGate, err := cfg.Gate()
+	if err != nil {
+		return file, "", err
+	}
+	defer closeGate()
+	seeds, _ := cfg.URLs() // Gate has checked them
+	if path := urls.PathQuery(seeds[0]); path != "/" && path != "/robots.txt" {
+		page = seeds[0]
+	}
+	file, err = gate.Robots(ctx, seeds[0])
+	if err == nil && file.Cause != "" && file.Cause != visit.RobotsUnreachable {
+		err = fmt.Errorf("cannot fetch %s: %s", file.URL(), file.Reason)
+	}
+	return file, page, err
+}
+
+func (a *app) robotsTargets(origin string, args []string, stdinFree bool) ([]string, error) {
+	var list []byte
+	var err error
+	if i := slices.Index(args, "-"); i >= 0 {
+		args = slices.Delete(args, i, i+1)
+		list, err = a.readInput("-", sheet.MaxBytes)
+	} else if len(args) == 0 && stdinFree && a.hasInput() {
+		list, err = a.readInput("-", sheet.MaxBytes)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return access.Targets(origin, args, list)
+}
+
+func (a *app) runReplay(ctx context.Context, args []string) error {
+	if len(args) > 1 || !isRobotsFile(args[0]) {
+		return errors.New("--dir replays a file against the URLs of that crawl: tiptoe robots FILE --dir DIR")
+	}
+	body, err := a.readInput(args[0], 2*robots.MaxSize)
+	if err != nil {
+		return err
+	}
+	st, err := a.openCrawl()
+	if err != nil {
+		return err
+	}
+	defer st.Close()
+	result, err := audit.Run(ctx, st, 0, audit.Options{})
+	if err != nil {
+		return err
+	}
+	list := access.Bots(a.crawl.Bot)
+	if !a.all.Changed("as") {
+		list = access.Bots(result.Run.Settings.Bot)
+	}
+	replays, err := result.Replay(ctx, body, list...)
+	switch {
+	case err != nil:
+	case a.format == "text":
+		err = report.ReplayText(a.stdout, result, access.Read(args[0], visit.RobotsFile{Body: body}, list), replays)
+	case a.format == "json":
+		err = a.printJSON(map[string]any{"source": args[0], "run": result.Run.Number, "replays": replays})
+	default:
+		err = printRows(a, report.FlipRows(replays))
+	}
+	if err == nil && slices.ContainsFunc(replays, func(r audit.Replay) bool { return len(r.Blocked) > 0 }) {
+		return errFails
+	}
+	return err
+}

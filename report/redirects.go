@@ -1,0 +1,58 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/audit/moves"
+	"github.com/tiptoe-crawler/tiptoe/report/term"
+)
+
+// RedirectsText writes each row that fails with its chain, and then the counts.
+func RedirectsText(w io.Writer, results []moves.Result) error {
+	out := term.New(w)
+	problems, remarks := map[moves.Problem]int{}, map[audit.Text][]int{}
+	for _, r := range results {
+		if r.OK {
+			remarks[r.Message] = append(remarks[r.Message], r.Line)
+			continue
+		}
+		problems[r.Problem]++
+		out.Printf("%s %s\n", term.Red(fmt.Sprintf("line %d:", r.Line)), r.Message)
+		for _, hop := range r.Chain {
+			out.Printf("  %s\n", hop)
+		}
+		if r.Expected != "" && string(r.Expected) != r.Final {
+			out.Printf("  %s %s\n", term.Dim("expected"), r.Expected)
+		}
+		out.Printf("\n")
+	}
+	passed := 0
+	for _, remark := range slices.Sorted(maps.Keys(remarks)) {
+		if passed += len(remarks[remark]); remark != "" {
+			out.Printf("%s %s\n\n", term.Yellow(mapLines(remarks[remark])+":"), remark)
+		}
+	}
+	if passed == len(results) {
+		out.Printf("%s\n", term.Green(term.Count(passed, "row")+" tested, and none fails."))
+		return out.Err()
+	}
+	var counts []string
+	for _, p := range slices.Sorted(maps.Keys(problems)) {
+		counts = append(counts, term.Number(problems[p])+" "+string(p))
+	}
+	out.Printf("%s %s.\n", term.Bold(fmt.Sprintf("%s of %s failed:", term.Number(len(results)-passed), term.Count(len(results), "row"))),
+		strings.Join(counts, ", "))
+	return out.Err()
+}
+
+func mapLines(lines []int) string {
+	if len(lines) == 1 {
+		return fmt.Sprintf("line %d", lines[0])
+	}
+	return fmt.Sprintf("line %d and %s more", lines[0], term.Number(len(lines)-1))
+}

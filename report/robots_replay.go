@@ -1,0 +1,99 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/audit/access"
+	"github.com/tiptoe-crawler/tiptoe/report/term"
+	"github.com/tiptoe-crawler/tiptoe/web/page"
+)
+
+// flipsPerRule is how many URLs the text lists under one rule.
+const flipsPerRule = 10
+
+// FlipRow is a URL that a draft robots.txt blocks or frees, with the draft's verdict.
+type FlipRow struct {
+	access.Answer
+	Was       audit.Text `json:"was"`
+	Type      page.Kind  `json:"type"`
+	Indexable bool       `json:"indexable"`
+	Pages     int        `json:"pages"`
+}
+
+// FlipRows lists the flips of each bot, the blocked ones first.
+func FlipRows(replays []audit.Replay) []FlipRow {
+	var list []FlipRow
+	for _, r := range replays {
+		for i, f := range slices.Concat(r.Blocked, r.Freed) {
+			answer := access.NewAnswer(f.URL, r.Bot, i >= len(r.Blocked), f.Line, string(f.Rule))
+			list = append(list, FlipRow{answer, f.Was, f.Type, f.Indexable, f.Pages})
+		}
+	}
+	return list
+}
+
+// ReplayText writes what a draft robots.txt would change in a run, rule by rule.
+func ReplayText(w io.Writer, result *audit.Result, draft *access.Result, replays []audit.Replay) error {
+	out := term.New(w)
+	out.Printf("%s against run %d of %s  %s\n", term.Bold(draft.Source), result.Run.Number, result.Origin,
+		term.Dim(term.Count(replays[0].URLs, "known URL")))
+	if why := result.Summary.Partial; why != "" {
+		out.Printf("%s\n", term.Yellow("The site may have more URLs: "+why+"."))
+	}
+	for _, r := range replays {
+		out.Printf("\n%s: %s newly blocked, %s newly allowed\n", term.Bold(r.Bot), term.Number(len(r.Blocked)), term.Number(len(r.Freed)))
+		flipGroups(out, r.Blocked, func(f audit.Flip) term.Text {
+			return term.Red(fmt.Sprintf("Blocked by line %d: %s", f.Line, f.Rule))
+		})
+		flipGroups(out, r.Freed, func(f audit.Flip) term.Text {
+			return term.Green("No longer blocked by " + string(f.Was))
+		})
+		if len(r.Idle) > 0 {
+			out.Printf("  %s\n", term.Yellow("Rules that match no known URL"))
+		}
+		for _, line := range r.Idle {
+			out.Printf("    line %d: %s\n", line.Number, line.Text)
+		}
+	}
+	robotsProblems(out, draft.Problems)
+	return out.Err()
+}
+
+// flipGroups writes flips under their headings, the largest group first, and in
+// each the URLs that most pages depend on.
+func flipGroups(out *term.Printer, flips []audit.Flip, heading func(audit.Flip) term.Text) {
+	byHeading := map[term.Text][]audit.Flip{}
+	for _, f := range flips {
+		h := heading(f)
+		byHeading[h] = append(byHeading[h], f)
+	}
+	for _, group := range slices.SortedFunc(maps.Values(byHeading), func(a, b []audit.Flip) int {
+		return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(a[0].URL, b[0].URL))
+	}) {
+		out.Printf("  %s  %s\n", heading(group[0]), term.Dim(term.Count(len(group), "URL")))
+		slices.SortStableFunc(group, func(a, b audit.Flip) int {
+			return cmp.Or(cmp.Compare(b.Clicks, a.Clicks), cmp.Compare(b.Pages, a.Pages))
+		})
+		for _, f := range group[:min(len(group), flipsPerRule)] {
+			out.Printf("    %s  %s\n", f.URL, term.Dim(flipKind(f)))
+		}
+		if more := len(group) - flipsPerRule; more > 0 {
+			out.Printf("    and %s more; --format csv lists them all\n", term.Number(more))
+		}
+	}
+}
+
+func flipKind(f audit.Flip) string {
+	switch {
+	case f.Type != "page" && f.Type != "sitemap":
+		return fmt.Sprintf("%s on %s", f.Type, term.Count(f.Pages, "page"))
+	case f.Indexable:
+		return "indexable page"
+	}
+	return string(f.Type)
+}
