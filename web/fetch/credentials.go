@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
@@ -13,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/net/http/httpguts"
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/tiptoe-crawler/tiptoe/web/urls"
@@ -117,12 +119,15 @@ func ReadCookies(r io.Reader) ([]*http.Cookie, error) {
 }
 
 func parseCookie(line string) *http.Cookie {
-	f := strings.Split(line, "\t")
+	f := strings.Split(strings.TrimRight(line, " \t"), "\t")
 	if len(f) == 1 {
 		f = strings.Fields(line) // an editor has turned the tabs into spaces
 	}
-	if len(f) != 6 && len(f) != 7 { // an empty value may be left off
+	if len(f) != 6 && len(f) != 7 || !httpguts.ValidHeaderFieldValue(line) { // an empty value may be left off
 		return nil
+	}
+	for i := range f {
+		f[i] = strings.TrimSpace(f[i])
 	}
 	expiry, err := strconv.ParseFloat(f[4], 64)
 	if err != nil && f[4] != "" {
@@ -130,12 +135,12 @@ func parseCookie(line string) *http.Cookie {
 	}
 	cookie := &http.Cookie{
 		Domain: strings.TrimPrefix(f[0], "."), Path: f[2], Secure: strings.EqualFold(f[3], "true"),
-		Name: f[5], Value: strings.TrimSpace(strings.Join(f[6:], "")),
+		Name: f[5], Value: strings.Join(f[6:], ""),
 	}
 	if strings.EqualFold(f[1], "true") {
 		cookie.Domain = "." + cookie.Domain
 	}
-	if expiry > 0 {
+	if expiry > 0 && expiry < math.MaxUint32 { // some tools write a vast number for "never"
 		cookie.Expires = time.Unix(int64(expiry), 0)
 	}
 	return cookie
