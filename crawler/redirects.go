@@ -24,7 +24,7 @@ func (c *Config) ReadMap(data []byte, oldSite, newSite string) ([]sheet.Redirect
 	oldBase, oldErr := given.readBase(oldSite)
 	newBase, newErr := given.readBase(newSite)
 	if err := cmp.Or(oldErr, newErr); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("--site or --new-site: %w", err)
 	}
 	rows, err := sheet.Redirects(bytes.NewReader(data), oldBase, newBase)
 	if errors.Is(err, sheet.ErrNoBase) && c.From != "" {
