@@ -81,7 +81,7 @@ func (r *Result) blockedHost(blocks []*site.Block) BlockedHost {
 		h.Editor = "Only the owner of " + urls.Host(file) + " can edit this file. Ask them, or serve the resources yourself."
 	}
 	if h.Own {
-		h.Fix = r.site.Mend(file)
+		h.Fix = r.site.Mend(blocks...)
 	}
 	pages := map[site.ID]bool{}
 	for _, b := range blocks {

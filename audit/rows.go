@@ -190,7 +190,7 @@ func (r *Result) LinksTo(url string) iter.Seq2[Link, error] {
 func (r *Result) links(from iter.Seq[*site.Node], wanted func(site.Link) bool) iter.Seq2[Link, error] {
 	return func(yield func(Link, error) bool) {
 		for n := range from {
-			if !n.HTML {
+			if !n.HTML || !n.IsPage() && n.Kind() != page.Frame {
 				continue
 			}
 			p := r.site.Page(n)

@@ -45,7 +45,18 @@ type Check struct {
 // All returns the checks, area by area.
 func All() []*Check {
 	return slices.Concat(
-		area("Responses", responseChecks()),
+		area("robots.txt", robotsChecks(), blockChecks()),
+		area("Responses", responseChecks(), redirectChecks(), accessChecks()),
+		area("Preferred domain", domainChecks()),
+		area("Launch leftovers", launchChecks()),
+		area("Directives", directiveChecks()),
+		area("Canonicals", canonicalChecks()),
+		area("Rendering", renderChecks()),
+		area("Discovery", discoveryChecks()),
+		area("Sitemaps", sitemapChecks()),
+		area("hreflang", hreflangChecks()),
+		area("Document", documentChecks()),
+		area("Search traffic", trafficChecks()),
 	)
 }
 
@@ -59,7 +70,8 @@ func Find(name string) *Check {
 	return nil
 }
 
-func area(name string, checks []*Check) []*Check {
+func area(name string, lists ...[]*Check) []*Check {
+	checks := slices.Concat(lists...)
 	for _, c := range checks {
 		c.Area = name
 	}

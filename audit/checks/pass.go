@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -91,6 +92,20 @@ func (p *Pass) ReportLink(target *site.Node, from *site.Page, l site.Link) *Find
 		detail += " to " + l.URL
 	}
 	return p.Report(target.URL, from.Node, detail).At(target)
+}
+
+// Retract drops all that the check has reported, for a cause that another reports.
+func (p *Pass) Retract() { clear(p.findings) }
+
+// Pages yields the site's own pages, in the order of their URLs.
+func (p *Pass) Pages() iter.Seq[*site.Node] {
+	return func(yield func(*site.Node) bool) {
+		for _, n := range p.Nodes {
+			if n.IsPage() && !yield(n) {
+				return
+			}
+		}
+	}
 }
 
 // At marks the pages of a finding as merely pointing to the URL at fault.

@@ -1,17 +1,206 @@
 package checks
 
-import "github.com/tiptoe-crawler/tiptoe/audit/site"
+import (
+	"bytes"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/tiptoe-crawler/tiptoe/audit/site"
+	"github.com/tiptoe-crawler/tiptoe/store"
+	"github.com/tiptoe-crawler/tiptoe/web/page"
+	"github.com/tiptoe-crawler/tiptoe/web/visit"
+)
+
+const slowAnswer = 2 * time.Second
 
 func responseChecks() []*Check {
 	return []*Check{{
-		Name: "broken-page", Severity: Error,
+		Name: "broken-page", Severity: Error, Link: brokenLink, Site: brokenStarts,
 		Title: "A page answers with an error, or not at all",
-		Doc:   "A start page or a linked page of the site answers 4xx or 5xx, or gives no answer. Search engines drop it.",
+		Doc:   "A start page or a linked page of the site answers 4xx or 5xx, or gives no answer. Search engines drop it, and visitors meet the error.",
 		Fix:   "Restore the page, redirect it to its successor, or correct the links.",
-		Link: func(p *Pass, pg *site.Page, l site.Link) {
-			if end := l.To.End(); end.Own && end.IsBroken() {
-				p.ReportLink(end, pg, l).Say("%s: %s", end.URL, end.Verdict)
-			}
-		},
+	}, {
+		Name: "broken-script", Severity: Error, Page: brokenCode,
+		Title: "A script or stylesheet is broken",
+		Doc: "A script or stylesheet of the site answers with an error or a web page, or not at all; or another site's answers 404 or 410. " +
+			"Pages then look or work wrong for everyone.",
+		Fix: "Restore the file, or correct or remove what refers to it.",
+	}, {
+		Name: "broken-resource", Severity: Warning, Page: brokenResource,
+		Title: "An image or another resource is broken",
+		Doc:   "An image, font, medium or frame answers with an error or not at all, or another site's script or stylesheet does so in a way that may pass.",
+		Fix:   "Restore the file, or correct or remove what refers to it.",
+	}, {
+		Name: "soft-404", Severity: Warning, Page: soft404,
+		Title: "Error pages answer 200",
+		Doc: "A page answers 2xx, but is empty, says that it was not found, or shows what a path that cannot exist shows. " +
+			"Search engines call that a soft 404, and do not index it.",
+		Fix: "Answer 404 or 410 for what is gone, or give the page its content.",
+	}, {
+		Name: "unknown-paths-succeed", Severity: Warning, Site: unknownPaths,
+		Title: "Paths that do not exist answer 200",
+		Doc:   "A path that cannot exist answers 2xx, or redirects to a page that does. Every mistyped link then makes a page, and no broken link shows.",
+		Fix:   "Answer 404 for unknown paths. An app that cannot should add noindex to its error view.",
+	}, {
+		Name: "broken-outbound-link", Severity: Warning, Link: brokenOutbound,
+		Title: "A link to another site is broken",
+		Doc:   "With --external: the target answers 404, 410 or 5xx, or not at all. Statuses that merely turn crawlers away, such as 401, 403, 429 and 999, do not count.",
+		Fix:   "Correct or remove the links.",
+	}, {
+		Name: "missing-fragment", Severity: Note, Site: missingFragments,
+		Title: "Links name a #fragment that the page lacks",
+		Doc:   "No element of the target has that id or name, so the link leads to the top of the page. Without --render, anchors that scripts add are not seen.",
+		Fix:   "Correct the links, or give the place its id.",
+	}, {
+		Name: "slow-page", Severity: Note, Page: slowPage,
+		Title: "Pages take over 2 seconds to answer",
+		Doc:   "The headers came more than 2 seconds after the request. Search crawlers fetch less from a slow site.",
+		Fix:   "Cache these pages, or speed up what builds them.",
 	}}
+}
+
+func reportBroken(p *Pass, f *Finding, n *site.Node) {
+	f.sayAnswer(p, "", n)
+	if n.Status == http.StatusUnauthorized || n.Status == http.StatusForbidden {
+		f.Advise("If the page is meant to be private, disallow it in robots.txt or drop the links. To crawl it, give --auth, --header or --cookies.")
+	}
+}
+
+func brokenLink(p *Pass, pg *site.Page, l site.Link) {
+	if end := l.To.End(); end.Own && end.IsBroken() {
+		reportBroken(p, p.ReportLink(end, pg, l), end)
+	}
+}
+
+// brokenStarts covers the broken pages that no link has to lead to.
+func brokenStarts(p *Pass) {
+	for n := range p.Pages() {
+		if n.Roles.Is(store.Seed) && n.IsBroken() {
+			reportBroken(p, p.Report(n.URL, nil, "").At(n), n)
+		}
+		if to := n.Forward(); to != nil && n.Redirect == nil && to.End().Own && to.End().IsBroken() {
+			end := to.End()
+			reportBroken(p, p.Report(end.URL, n, "a refresh or script leads there").At(end), end)
+		}
+	}
+}
+
+func isCode(u site.Use) bool { return u.As == page.Script || u.As == page.Stylesheet }
+
+// namedBy is the evidence that a page uses a resource.
+func namedBy(u site.Use) string {
+	switch {
+	case u.Via != nil:
+		return "named in " + u.Via.URL
+	case u.Source == page.FromScript:
+		return "loaded by a script"
+	}
+	return "named in the HTML"
+}
+
+func brokenCode(p *Pass, pg *site.Page) {
+	for _, u := range pg.Resources {
+		if !isCode(u) || site.IsAnalytics(u.URL) && !u.Own {
+			continue
+		}
+		switch end := u.End(); {
+		case isDead(end):
+			p.Report(end.URL, pg.Node, namedBy(u)).sayAnswer(p, "The "+string(u.As)+" ", end)
+		case u.IsEndless():
+			p.Report(u.URL, pg.Node, namedBy(u)).Say("The %s %s redirects without end", u.As, u.URL)
+		case end.HTML && isFallback(p, end):
+			p.Report(u.URL, pg.Node, namedBy(u)).Say("The %s %s answers with a web page", u.As, u.URL)
+		}
+	}
+}
+
+// isFallback tells a page in a missing file's place from code that is merely
+// served with the wrong type.
+func isFallback(p *Pass, n *site.Node) bool {
+	body, err := p.Store.Bytes(p.Record(n).Body)
+	p.Fail(err)
+	start := bytes.ToLower(bytes.TrimSpace(body[:min(len(body), 256)]))
+	return bytes.HasPrefix(start, []byte("<!doctype html")) || bytes.HasPrefix(start, []byte("<html"))
+}
+
+func brokenResource(p *Pass, pg *site.Page) {
+	for _, u := range pg.Resources {
+		// Scripts often expect an error of a data request, such as "not logged in".
+		if u.Fine || u.As == page.Data || u.As == page.Other || site.IsAnalytics(u.URL) {
+			continue
+		}
+		switch end := u.End(); {
+		case isCode(u) && (isDead(end) || u.IsEndless()):
+		case u.IsEndless():
+			p.Report(u.URL, pg.Node, namedBy(u)).Say("The %s %s redirects without end", u.As, u.URL)
+		case end.IsBroken() && (end.Own || !turnsAway(end)):
+			p.Report(end.URL, pg.Node, namedBy(u)).sayAnswer(p, "The "+string(u.As)+" ", end)
+		}
+	}
+}
+
+// turnsAway reports whether an error may be meant for crawlers alone.
+func turnsAway(n *site.Node) bool {
+	return n.State == visit.Fetched && n.Status != http.StatusNotFound && n.Status != http.StatusGone && n.Status/100 != 5
+}
+
+func soft404(p *Pass, pg *site.Page) {
+	if pg.Verdict == site.Soft404 {
+		why := p.WhySoft404(pg)
+		p.Report(why, pg.Node, pg.Title).Say("A page answers %d, but %s", pg.Status, why)
+	}
+}
+
+func unknownPaths(p *Pass) {
+	if m := p.Missing; m != nil && p.Run.LoginWall == "" {
+		p.Report("", nil, "").Show(m.URL, fmt.Sprintf("answers %d, with the title %q", m.Status, m.Title))
+	}
+}
+
+func brokenOutbound(p *Pass, pg *site.Page, l site.Link) {
+	switch end := l.To.End(); {
+	case end.Own || isStaging(p, end.URL):
+	case end.IsBroken() && !turnsAway(end):
+		p.ReportLink(end, pg, l).sayAnswer(p, "", end)
+	}
+}
+
+func missingFragments(p *Pass) {
+	targets := map[*site.Node]*page.Facts{}
+	var from *site.Page
+	for _, pair := range p.Dangling() {
+		var detail string
+		// Only the first few of a finding's pages are read again, for evidence.
+		if f := p.findings[pair.To.URL]; f == nil || len(f.Evidence) < MaxEvidence {
+			if from == nil || from.Node != pair.From {
+				from = p.Page(pair.From)
+			}
+			if targets[pair.To] == nil {
+				targets[pair.To] = &page.Facts{Anchors: p.Page(pair.To).Facts.Anchors}
+			}
+			detail = danglingIn(from, pair.To, targets[pair.To])
+		}
+		p.Report(pair.To.URL, pair.From, detail).At(pair.To).Say("%s lacks fragments that links name", pair.To.URL)
+	}
+}
+
+func danglingIn(from *site.Page, to *site.Node, anchors *page.Facts) string {
+	const most = 3
+	var names []string
+	for _, l := range from.Links {
+		for _, name := range l.Fragments {
+			if l.To.End() == to && len(names) < most && site.NamesPlace(name) && !anchors.HasAnchor(name) {
+				names = append(names, "#"+name)
+			}
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+func slowPage(p *Pass, pg *site.Page) {
+	if t := pg.Record.Elapsed; t > slowAnswer {
+		p.Report("", pg.Node, fmt.Sprintf("%.1f s", t.Seconds()))
+	}
 }

@@ -16,6 +16,7 @@ type Block struct {
 	Rule
 	Own       bool    // the file is on the site's own domain
 	Resources []*Node // each is blocked itself, or redirects to a URL that is
+	Blank     []ID    // the pages that it leaves blank, sorted
 	// Cost is the most that a compared page loses to this line, or nil if that
 	// was not measured. Sample is the comparison that showed it.
 	Cost   *store.Cost
@@ -31,7 +32,7 @@ func (s *Site) groupBlocks() {
 		slices.Sort(s.blocked[n])
 		rule := n.BlockedHop().Rule
 		if byRule[rule] == nil {
-			byRule[rule] = &Block{Rule: rule, Own: s.OnDomain(rule.RobotsURL)}
+			byRule[rule] = &Block{Rule: rule, Own: s.OnDomain(rule.RobotsURL), Blank: slices.Sorted(slices.Values(s.blanked[rule]))}
 			s.Blocks = append(s.Blocks, byRule[rule])
 		}
 		byRule[rule].Resources = append(byRule[rule].Resources, n)
@@ -69,15 +70,17 @@ func (s *Site) OnDomain(url string) bool {
 		slices.ContainsFunc(s.Run.Origins, func(origin string) bool { return urls.SameSite(origin, url) })
 }
 
-// Mend returns the change to a robots.txt that frees the blocked resources that
-// pages need, and no known blocked page. It is nil if there is nothing to free.
-func (s *Site) Mend(robotsURL string) *robots.Fix {
+// Mend returns the change to a robots.txt that frees the resources of these of
+// its lines, and no known blocked page. It is nil if there is nothing to free.
+func (s *Site) Mend(blocks ...*Block) *robots.Fix {
+	robotsURL, lines := blocks[0].RobotsURL, map[int]bool{}
 	at := slices.IndexFunc(s.Robots, func(r *Robots) bool { return r.URL() == robotsURL })
 	var free, keep []string
-	for _, b := range s.Blocks {
+	for _, b := range blocks {
+		lines[b.Line] = true
 		for _, n := range b.Resources {
 			// What the start page's own rule blocks is freed by lifting that rule.
-			if hop := n.BlockedHop(); b.RobotsURL == robotsURL && !s.Shuts(b.Rule) && !hop.IsPage() && !IsAnalytics(hop.URL) {
+			if hop := n.BlockedHop(); !s.Shuts(b.Rule) && !hop.IsPage() && !IsAnalytics(hop.URL) {
 				free = append(free, hop.URL)
 			}
 		}
@@ -88,7 +91,7 @@ func (s *Site) Mend(robotsURL string) *robots.Fix {
 	// A visitor's render shows what the freed scripts would go on to load.
 	for _, c := range s.Run.Comparisons {
 		for _, b := range c.Blocks {
-			if n := s.Find(b.URL); b.RobotsURL == robotsURL && !IsAnalytics(b.URL) && (n == nil || !n.IsPage()) {
+			if n := s.Find(b.URL); b.RobotsURL == robotsURL && !IsAnalytics(b.URL) && (n == nil || lines[b.Line] && !n.IsPage()) {
 				free = append(free, b.URL)
 			}
 		}
@@ -103,11 +106,24 @@ func (s *Site) Mend(robotsURL string) *robots.Fix {
 	return new(robots.Mend(s.Robots[at].Body, s.Bot, free, keep))
 }
 
-// Shuts reports whether a rule is the one that blocks the start page. Whatever
+// Shuts reports whether a rule blocks the start page, or all but that. Whatever
 // else it blocks has that same cause.
-func (s *Site) Shuts(rule Rule) bool {
-	hop := s.Start.BlockedHop()
-	return hop != nil && hop.Rule == rule && !s.IsList()
+func (s *Site) Shuts(rule Rule) bool { return rule.Line > 0 && rule == s.shut }
+
+func (s *Site) findShut() (shut Rule) {
+	if hop := s.Start.BlockedHop(); hop != nil {
+		return hop.Rule
+	}
+	for _, n := range s.Nodes {
+		if !n.IsPage() || n.Roles.Is(store.Seed) {
+			continue
+		}
+		if _, pattern, _ := strings.Cut(n.Rule.Text, ":"); strings.TrimRight(strings.TrimSpace(pattern), "*") != "/" {
+			return Rule{}
+		}
+		shut = n.Rule
+	}
+	return shut
 }
 
 // IsAnalytics reports whether a URL belongs to a well-known service that counts

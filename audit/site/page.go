@@ -7,7 +7,6 @@ import (
 
 	"github.com/tiptoe-crawler/tiptoe/store"
 	"github.com/tiptoe-crawler/tiptoe/web/page"
-	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
 
 // ShellWords is the most words that the empty shell of an app is taken to have.
@@ -156,55 +155,6 @@ func (s *Site) hasScripts(p *Page) bool {
 	body, err := s.Store.Bytes(p.Record.Body)
 	s.Fail(err)
 	return bytes.Contains(bytes.ToLower(body), []byte("<script"))
-}
-
-// Withheld returns the loads that tiptoe itself kept from the render and that
-// may have brought content. With any, the render proves nothing to be missing.
-func (p *Page) Withheld() []page.Load {
-	if p.Rendering == nil {
-		return nil
-	}
-	var withheld []page.Load
-	for _, l := range p.Rendering.Loads {
-		if l.Outcome == page.Withheld && MakesContent(l.Kind) && !IsAnalytics(l.URL) {
-			withheld = append(withheld, l)
-		}
-	}
-	return withheld
-}
-
-// IsConclusive reports whether the page was rendered to its end, with all that
-// the bot would load.
-func (p *Page) IsConclusive() bool {
-	return p.Rendering != nil && !p.Rendering.Unsettled && !p.Rendering.Truncated && len(p.Withheld()) == 0
-}
-
-// IsBlank reports whether the bot's render of the page surely shows nothing.
-func (p *Page) IsBlank() bool {
-	const loadingWords = 3 // "Loading, please wait"
-	f := p.Facts
-	if !p.IsConclusive() || !p.HasScripts || p.Rendering.Redirect != "" || f.Refresh.URL != "" || len(f.Links) > 0 {
-		return false
-	}
-	if slices.ContainsFunc(f.Resources, func(r page.Resource) bool {
-		return r.Kind == page.Image || r.Kind == page.Media || r.Kind == page.Frame
-	}) && !p.lacksCode() {
-		return false
-	}
-	return f.Words == 0 || f.Words <= loadingWords && !f.HasH1 && p.lacksCode()
-}
-
-// lacksCode reports whether a script or its data was blocked or broken.
-func (p *Page) lacksCode() bool {
-	return slices.ContainsFunc(p.Resources, func(u Use) bool {
-		return (u.As == page.Script || u.As == page.Data) && !IsAnalytics(u.URL) &&
-			(u.End().State == visit.Blocked || u.End().IsBroken())
-	})
-}
-
-// MakesContent reports whether a page's text can depend on a resource of this kind.
-func MakesContent(k page.Kind) bool {
-	return k == page.Script || k == page.Stylesheet || k == page.Data || k == page.Frame
 }
 
 // Input returns the raw HTML for a reader of package page, or the rendered DOM

@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -91,13 +92,14 @@ type reader struct {
 
 func (r *reader) read(rec *store.Record) {
 	n := r.Find(rec.URL)
-	if !n.IsPage() && !n.HTML {
+	if !n.IsPage() && (!n.HTML || rec.Kind != page.Frame) {
 		return
 	}
 	p := &r.page
 	r.fill(p, n, rec)
-	r.keepContent(p)
+	p.Shell = r.isShell(p)
 	r.keepRare(p)
+	r.keepContent(p)
 	n.Verdict = r.contentVerdict(p)
 	r.keepLinks(p)
 	if n.IsPage() {
@@ -106,16 +108,20 @@ func (r *reader) read(rec *store.Record) {
 	r.visit(p)
 }
 
+func (s *Site) isShell(p *Page) bool {
+	if !p.HasScripts || p.IsConclusive() {
+		return false
+	}
+	// One document at every path is an app, however much its frame says.
+	m := s.Missing
+	return p.Facts.Words <= ShellWords || m != nil && m.TextHash == s.startHash && m.TextHash == p.Facts.TextHash
+}
+
 func (r *reader) keepContent(p *Page) {
 	f := p.Facts
 	p.Title = r.texts.keep(f.Title)
 	if c := Canonicals(f); len(c) == 1 {
 		p.Canonical = r.Node(c[0])
-	}
-	p.Shell = p.HasScripts && f.Words <= ShellWords && !p.IsConclusive()
-	// One document at every path is an app, whatever it has for a frame.
-	if m := r.Missing; m != nil && p.HasScripts && !p.IsConclusive() && m.TextHash == r.startHash && m.TextHash == f.TextHash {
-		p.Shell = true
 	}
 	if f.Words > 0 && !p.Shell && !p.IsBlank() {
 		p.TextHash, p.SimHash, p.Wordy = f.TextHash, f.SimHash, f.Words >= nearWords
@@ -132,8 +138,8 @@ func (r *reader) keepRare(p *Page) {
 	if x.forward == p.Node {
 		x.forward = nil
 	}
-	for _, a := range p.Hreflang() {
-		if to := r.Find(a.URL); to != nil && to != p.Node {
+	for _, a := range p.Hreflang() { // x-default may name a URL that redirects by language
+		if to := r.Find(a.URL); to != nil && to != p.Node && (to.Redirect == nil || !strings.EqualFold(a.Lang, "x-default")) {
 			x.alternates = append(x.alternates, to.ID)
 		}
 	}
@@ -163,6 +169,11 @@ func (r *reader) keepLinks(p *Page) {
 }
 
 func (r *reader) keepResources(p *Page) {
+	if rule := p.BlankedBy(); rule.Line > 0 {
+		r.mu.Lock()
+		r.blanked[rule] = append(r.blanked[rule], p.ID)
+		r.mu.Unlock()
+	}
 	for _, u := range p.Resources {
 		u.markUse(u.As, u.Source)
 		u.users.Add(1)

@@ -53,6 +53,7 @@ type Site struct {
 	index     index
 	unknown   *Outcome
 	startHash uint64
+	shut      Rule
 	readable  int             // nodes that Read has to read
 	sheets    map[*Node][]Use // what each stylesheet loads
 	gaps      map[visit.Cause]bool
@@ -60,6 +61,7 @@ type Site struct {
 
 	mu      sync.Mutex
 	blocked map[*Node][]ID // the pages that load each blocked resource
+	blanked map[Rule][]ID
 	err     error
 }
 
@@ -76,7 +78,7 @@ func Load(ctx context.Context, st *store.Store, number int, preferred string) (*
 	s := &Site{
 		Store: st, Run: run, Bot: bots.Lookup(run.Settings.Bot), Missing: missingPage(run),
 		Waiting: map[visit.State]int{}, unknown: &Outcome{}, sheets: map[*Node][]Use{},
-		gaps: map[visit.Cause]bool{}, blocked: map[*Node][]ID{},
+		gaps: map[visit.Cause]bool{}, blocked: map[*Node][]ID{}, blanked: map[Rule][]ID{},
 	}
 	if err := s.loadRobots(); err != nil {
 		return nil, err
@@ -85,6 +87,7 @@ func Load(ctx context.Context, st *store.Store, number int, preferred string) (*
 		return nil, err
 	}
 	s.Start = s.Node(run.Settings.Seeds[0])
+	s.shut = s.findShut()
 	if err := s.findOrigins(preferred); err != nil {
 		return nil, err
 	}
@@ -194,7 +197,7 @@ func (s *Site) loadNodes(ctx context.Context) error {
 }
 
 func (l *loader) add(rec *store.Record) {
-	own := l.Run.Owns(rec.URL)
+	own := l.Run.Owns(rec.URL) || l.IsList() && rec.Roles.Is(store.Seed)
 	unasked := rec.State == visit.Queued || rec.State == visit.Skipped
 	if own && unasked && rec.Roles.IsPage() {
 		l.gaps[rec.Cause] = true

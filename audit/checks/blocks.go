@@ -1,0 +1,163 @@
+package checks
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tiptoe-crawler/tiptoe/audit/site"
+	"github.com/tiptoe-crawler/tiptoe/web/page"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
+)
+
+// harm is the worst that one robots.txt line does by blocking resources. A line
+// is reported once, by the check for its harm.
+type harm int
+
+const (
+	harmless harm = iota
+	hidesAsset
+	hidesForeignCode
+	hidesOwnCode
+	costsContent
+)
+
+func blockChecks() []*Check {
+	return []*Check{{
+		Name: "blocked-content", Severity: Error, Site: blocks(costsContent),
+		Title: "A blocked resource costs pages their content",
+		Doc: "For want of a resource that robots.txt forbids, on any host, the bot's render is blank, " +
+			"or --compare measured that it lacks words, links or tags that a visitor gets.",
+		Fix: "Allow the resource.",
+	}, {
+		Name: "blocked-script", Severity: Error, Site: blocks(hidesOwnCode),
+		Title: "robots.txt blocks the site's scripts or stylesheets",
+		Doc:   "Pages load scripts or stylesheets from the site's own domain that the bot may not fetch. It renders the pages without them.",
+		Fix:   "Allow the files.",
+	}, {
+		Name: "blocked-third-party", Severity: Warning, Site: blocks(hidesForeignCode),
+		Title: "Another site blocks scripts or stylesheets that pages load",
+		Doc:   "The robots.txt of another site forbids the bot a script or stylesheet. Well-known analytics scripts are left out.",
+		Fix:   "If pages need the files, serve them yourself or ask that site to allow them.",
+	}, {
+		Name: "blocked-asset", Severity: Warning, Site: blocks(hidesAsset),
+		Title: "robots.txt blocks data or images that pages load",
+		Doc:   "The bot may not make a page's data request, and so misses what it brings, or may not fetch a page's image, which then cannot be found.",
+		Fix:   "Allow those that matter to the page.",
+	}}
+}
+
+func harmOf(b *site.Block, n *site.Node) harm {
+	switch kind := n.Kind(); {
+	case site.IsAnalytics(n.URL):
+		return harmless
+	case (kind == page.Script || kind == page.Stylesheet) && b.Own:
+		return hidesOwnCode
+	case kind == page.Script || kind == page.Stylesheet:
+		return hidesForeignCode
+	case kind == page.Data, kind == page.Image && n.FoundBy() != page.FromCSS:
+		return hidesAsset
+	}
+	return harmless
+}
+
+func blocks(wanted harm) func(*Pass) {
+	return func(p *Pass) {
+		for _, b := range p.Blocks {
+			resources := slices.DeleteFunc(slices.Clone(b.Resources), func(n *site.Node) bool { return p.Silenced(p.check, n.URL) })
+			worst := harmless
+			for _, n := range resources {
+				worst = max(worst, harmOf(b, n))
+			}
+			if len(resources) > 0 && (len(b.Blank) > 0 || b.Cost != nil && !b.Cost.IsZero()) {
+				worst = costsContent
+			}
+			if worst == wanted && !p.Shuts(b.Rule) {
+				reportBlock(p, b, resources)
+			}
+		}
+	}
+}
+
+func reportBlock(p *Pass, b *site.Block, resources []*site.Node) {
+	var f *Finding
+	kinds, reported := map[page.Kind]int{}, map[site.ID]bool{}
+	for _, n := range resources {
+		kinds[n.Kind()]++
+		for _, id := range p.UsersOf(n) {
+			if !reported[id] {
+				reported[id], f = true, cmp.Or(p.Report(ruleSubject(b.Rule), p.Nodes[id], ""), f)
+			}
+		}
+	}
+	if f == nil {
+		return
+	}
+	for _, n := range resources {
+		f.Show(n.URL, fmt.Sprintf("%s on %s", n.Kind(), plural(n.Users(), "page")))
+	}
+	f.Say("Line %s blocks %s%s", line(b.Rule), countKinds(kinds), consequence(b))
+	f.Fix = adviseBlock(p, b)
+	if b.Cost == nil && len(b.Blank) == 0 && !p.Run.Settings.Compare {
+		f.Fix += " --compare measures what the pages lose."
+	}
+}
+
+func countKinds(kinds map[page.Kind]int) string {
+	var parts []string
+	for _, k := range []struct {
+		kind page.Kind
+		noun string
+	}{
+		{page.Script, "script"}, {page.Stylesheet, "stylesheet"}, {page.Data, "data request"}, {page.Frame, "frame"},
+		{page.Image, "image"}, {page.Font, "font"}, {page.Media, "media file"}, {page.Other, "other file"},
+	} {
+		if kinds[k.kind] > 0 {
+			parts = append(parts, plural(kinds[k.kind], k.noun))
+		}
+	}
+	return sentenceList(parts)
+}
+
+func sentenceList(parts []string) string {
+	if len(parts) < 2 {
+		return strings.Join(parts, "")
+	}
+	return strings.Join(parts[:len(parts)-1], ", ") + " and " + parts[len(parts)-1]
+}
+
+func consequence(b *site.Block) string {
+	var text string
+	if len(b.Blank) > 0 {
+		text = ", which leaves " + plural(len(b.Blank), "page") + " blank"
+	}
+	if b.Cost == nil {
+		return text
+	}
+	if b.Cost.IsZero() {
+		return text + "; a sample page loses no words, links or tags by it"
+	}
+	var lost []string
+	if b.Cost.Words > 0 {
+		lost = append(lost, fmt.Sprintf("%d of %s", b.Cost.Words, plural(b.Cost.TotalWords, "word")))
+	}
+	if b.Cost.Links > 0 {
+		lost = append(lost, fmt.Sprintf("%d of %s", b.Cost.Links, plural(b.Cost.TotalLinks, "link")))
+	}
+	for _, tag := range b.Cost.Tags {
+		lost = append(lost, "its "+tag)
+	}
+	return text + "; the sample " + b.Sample.URL + " loses " + sentenceList(lost)
+}
+
+func adviseBlock(p *Pass, b *site.Block) string {
+	if !b.Own {
+		return "Only the owner of " + urls.Host(b.RobotsURL) + " can change that line: ask them, or serve the files yourself."
+	}
+	const most = 5
+	if fix := p.Mend(b); fix != nil && len(fix.Lines) > 0 && len(fix.Lines) <= most && len(fix.Unfreed) == 0 {
+		return fmt.Sprintf("Above line %d of %s, add: %s (the report has the whole file).", b.Line, b.RobotsURL, strings.Join(fix.Lines, " and "))
+	}
+	return fmt.Sprintf("Remove or narrow line %d of %s; the report has the Allow lines that free the files.", b.Line, b.RobotsURL)
+}

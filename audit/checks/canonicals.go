@@ -1,0 +1,154 @@
+package checks
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/tiptoe-crawler/tiptoe/audit/site"
+)
+
+func canonicalChecks() []*Check {
+	return []*Check{{
+		Name: "canonical-conflict", Severity: Error, Page: canonicalConflict,
+		Title: "Pages have several canonicals that differ",
+		Doc:   "The head and the Link header together name more than one canonical URL. Search engines then disregard them all.",
+		Fix:   "Keep one. A theme and a plug-in often each add their own.",
+	}, {
+		Name: "canonical-target", Severity: Error, Site: canonicalTarget,
+		Title: "A canonical names a URL that cannot be indexed",
+		Doc:   "The canonical URL answers with an error, is marked noindex or is blocked by robots.txt, so neither it nor the page may be indexed.",
+		Fix:   "Name a URL that can be indexed, or the page itself.",
+	}, {
+		Name: "canonical-loop", Severity: Error, Site: canonicalLoop,
+		Title: "Canonicals go round in a loop",
+		Doc:   "Each page names another as canonical, and that leads back to it. None is put forward for the index.",
+		Fix:   "Choose one page, and name it in all of them.",
+	}, {
+		Name: "canonical-changed-by-script", Severity: Error, Page: canonicalChanged,
+		Title: "A script changes the canonical",
+		Doc:   "The HTML names one canonical and the rendered page another. A search engine may go by either.",
+		Fix:   "Put the right canonical in the HTML, or leave it out there and let the script add it.",
+	}, {
+		Name: "canonical-in-body", Severity: Warning, Page: canonicalInBody,
+		Title: "The canonical is outside the head",
+		Doc:   "Search engines ignore a canonical in the body.",
+		Fix:   "Move it into the head.",
+	}, {
+		Name: "canonical-redirects", Severity: Warning, Site: canonicalRedirects,
+		Title: "A canonical names a URL that redirects",
+		Doc:   "The canonical puts forward a URL which itself says that another counts.",
+		Fix:   "Name the URL at which the redirects end.",
+	}, {
+		Name: "canonical-chain", Severity: Warning, Site: canonicalChain,
+		Title: "A canonical names a page that has another canonical",
+		Doc:   "The canonical puts forward a page which itself says that another counts.",
+		Fix:   "Name the last page of the chain.",
+	}, {
+		Name: "canonical-elsewhere", Severity: Note, Page: canonicalElsewhere,
+		Title: "Pages name another URL as canonical",
+		Doc:   "These pages give way to another URL, and will not be indexed themselves.",
+		Fix:   "Check that each is a copy of the page that it names.",
+	}, {
+		Name: "canonical-by-script", Severity: Note, Page: canonicalByScript,
+		Title: "Only a script adds the canonical",
+		Doc:   "Bots that run no scripts see no canonical on these pages.",
+		Fix:   "Put it in the HTML.",
+	}}
+}
+
+func canonicalConflict(p *Pass, pg *site.Page) {
+	list := site.Canonicals(pg.Raw)
+	if len(list) == 0 {
+		list = site.Canonicals(pg.Facts)
+	}
+	if len(list) > 1 {
+		p.Report("", pg.Node, sentenceList(list))
+	}
+}
+
+func canonicalChanged(p *Pass, pg *site.Page) {
+	if pg.Rendering == nil {
+		return
+	}
+	if raw, rendered := site.Canonicals(pg.Raw), site.Canonicals(pg.Facts); len(raw) == 1 && len(rendered) > 0 && !slices.Equal(raw, rendered) {
+		p.Report("", pg.Node, raw[0]+" becomes "+sentenceList(rendered))
+	}
+}
+
+func canonicalInBody(p *Pass, pg *site.Page) {
+	// After a stray element, head-ended-early has the cause.
+	if all := pg.Facts.Canonicals; len(all) > 0 && len(site.Canonicals(pg.Facts)) == 0 && pg.Raw.HeadEndedBy == "" {
+		p.Report("", pg.Node, all[0].URL)
+	}
+}
+
+func canonicalElsewhere(p *Pass, pg *site.Page) {
+	if pg.Verdict == site.Alternate {
+		p.Report("", pg.Node, pg.Canonical.URL)
+	}
+}
+
+func canonicalByScript(p *Pass, pg *site.Page) {
+	if pg.Rendering != nil && pg.Canonical != nil && len(site.Canonicals(pg.Raw)) == 0 {
+		p.Report("", pg.Node, pg.Canonical.URL)
+	}
+}
+
+// alternates yields each page that gives way to a canonical, with that canonical.
+func alternates(p *Pass) iter.Seq2[*site.Node, *site.Node] {
+	return func(yield func(n, canonical *site.Node) bool) {
+		for n := range p.Pages() {
+			if n.Verdict == site.Alternate && !yield(n, n.Canonical) {
+				return
+			}
+		}
+	}
+}
+
+func canonicalTarget(p *Pass) {
+	allNoindex := isAllNoindex(p)
+	for n, to := range alternates(p) {
+		if why := fault(p, to, allNoindex); why != "" && !isStaging(p, to.URL) {
+			p.Report(to.URL, n, "").Say("The canonical %s %s", to.URL, why)
+		}
+	}
+}
+
+func canonicalRedirects(p *Pass) {
+	for n, to := range alternates(p) {
+		if next := to.Forward(); next != nil && fault(p, to, true) == "" && !p.IsTwin(to.URL) {
+			p.Report(to.URL, n, "").Say("The canonical %s redirects to %s", to.URL, next.URL)
+		}
+	}
+}
+
+// canonicalCycle returns the loop that a page's canonicals lead into, or nil.
+func canonicalCycle(n *site.Node) []*site.Node {
+	const longest = 20
+	var path []*site.Node
+	for ; n.Verdict == site.Alternate && len(path) < longest; n = n.Canonical {
+		if at := slices.Index(path, n); at >= 0 {
+			return path[at:]
+		}
+		path = append(path, n)
+	}
+	return nil
+}
+
+func canonicalLoop(p *Pass) {
+	for n, to := range alternates(p) {
+		if cycle := canonicalCycle(n); cycle != nil {
+			first := slices.MinFunc(cycle, func(a, b *site.Node) int { return cmp.Compare(a.ID, b.ID) })
+			p.Report(first.URL, n, "canonical "+to.URL).Say("Canonicals lead from %s back to it", first.URL)
+		}
+	}
+}
+
+func canonicalChain(p *Pass) {
+	for n, to := range alternates(p) {
+		if to.Verdict == site.Alternate && canonicalCycle(n) == nil {
+			p.Report(to.URL, n, "").Say("The canonical %s names %s as its own canonical", to.URL, to.Canonical.URL)
+		}
+	}
+}

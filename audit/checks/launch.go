@@ -1,0 +1,206 @@
+package checks
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tiptoe-crawler/tiptoe/audit/site"
+	"github.com/tiptoe-crawler/tiptoe/store"
+	"github.com/tiptoe-crawler/tiptoe/web/page"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
+)
+
+const (
+	certificateNotice = 14 * 24 * time.Hour
+	fewestForShare    = 5 // pages, below which "nearly all" means nothing
+)
+
+func launchChecks() []*Check {
+	return []*Check{{
+		Name: "site-noindex", Severity: Error, Sitewide: true, Site: siteNoindex,
+		Title: "The start page or nearly all pages are noindex",
+		Doc:   "The start page, or nine pages in ten, are marked noindex. That is usual on a staging site, and takes a live one out of search.",
+		Fix:   "Remove the noindex before launch.",
+	}, {
+		Name: "staging-address", Severity: Error, Link: stagingLink, Page: stagingInPage, Site: stagingInSitemap,
+		Title: "The site names localhost or its staging host",
+		Doc:   "A link, resource, canonical, hreflang or sitemap of a public site names this machine, or the stand-in that --from took the bytes from.",
+		Fix:   "Build the site with its public address, or use links that start with /.",
+	}, {
+		Name: "mixed-content", Severity: Error, Page: mixedContent,
+		Title: "An https page loads scripts or stylesheets over http",
+		Doc:   "Browsers, and the bot's renderer, refuse a script or stylesheet that an https page asks for over http.",
+		Fix:   "Load them over https.",
+	}, {
+		Name: "crawl-as-production", Severity: Warning, Sitewide: true, Site: crawlAsProduction,
+		Title: "The site is built for another address than it was crawled at",
+		Doc: "A site on this machine or in a folder has canonicals or a sitemap for a public origin. " +
+			"Its sitemap and absolute links then count as another site's, and are not checked.",
+		Fix: "Crawl the public address, with --from naming this copy.",
+	}, {
+		Name: "placeholder-text", Severity: Warning, Page: placeholder,
+		Title: "Pages have placeholder text",
+		Doc:   `An indexable page shows filler such as "lorem ipsum".`,
+		Fix:   "Replace the filler.",
+	}, {
+		Name: "certificate-expiring", Severity: Warning, Sitewide: true, Site: certificate,
+		Title: "The certificate is about to expire",
+		Doc:   "The start page's certificate had less than 14 days left when it was crawled.",
+		Fix:   "Renew it, and check that it renews by itself.",
+	}, {
+		Name: "set-aside", Severity: Note, Sitewide: true, Site: setAside,
+		Title: "A blanket X-Robots-Tag was set aside",
+		Doc:   "As asked, the crawl disregarded the noindex header that the start page has, on every page.",
+		Fix:   "Make sure that the live site does not send it.",
+	}}
+}
+
+// isAllNoindex reports whether noindex is a fault of the whole site, and so no
+// news of any one page.
+func isAllNoindex(p *Pass) bool {
+	if p.IsList() || p.Run.LoginWall != "" {
+		return false
+	}
+	pages, marked := 0, 0
+	for n := range p.Pages() {
+		if n.HTML && n.Verdict != site.Redirects {
+			pages++
+		}
+		if n.HTML && n.Verdict == site.Noindex {
+			marked++
+		}
+	}
+	if p.Start.End().Verdict == site.Noindex {
+		return marked*2 > pages
+	}
+	return p.Partial() == "" && pages >= fewestForShare && marked*10 >= pages*9
+}
+
+func siteNoindex(p *Pass) {
+	start := p.Start.End()
+	var f *Finding
+	switch {
+	case isAllNoindex(p):
+		for n := range p.Pages() {
+			if n.Verdict == site.Noindex {
+				f = cmp.Or(f, p.Report("", n, ""))
+			}
+		}
+		f.Say("Most of the site's pages are marked noindex")
+		if start.Verdict == site.Noindex {
+			f.Say("The start page and most other pages are marked noindex")
+		}
+	case start.Verdict == site.Noindex && !p.IsList() && p.Run.LoginWall == "":
+		f = p.Report("", start, "").Say("The start page is marked noindex")
+	}
+	if f == nil {
+		return
+	}
+	pg := p.Page(p.Nodes[f.Pages[0]])
+	if f.Show(pg.URL, noindexSource(p, pg)); headerDirectives(p, pg).Noindex {
+		f.Advise("Remove the X-Robots-Tag header before launch. To audit the site as it will be without it, add --set-aside.")
+	}
+}
+
+// isStaging reports whether a URL is one that the public cannot reach.
+func isStaging(p *Pass, url string) bool {
+	origin := urls.Origin(url)
+	if p.Run.Owns(url) {
+		return false
+	}
+	if urls.IsLocal(origin) && !urls.IsLocal(p.Home) {
+		return true
+	}
+	isAt := func(standIn string) bool { return strings.TrimSuffix(standIn, "/") == origin }
+	for _, standIn := range p.Run.Settings.StandIns {
+		if isAt(standIn) {
+			return true
+		}
+	}
+	return isAt(p.Run.Settings.From)
+}
+
+func reportStaging(p *Pass, url string, n *site.Node, as string) {
+	if isStaging(p, url) {
+		origin := urls.Origin(url)
+		p.Report(origin, n, as+" "+url).Say("The site names %s, which is not its public address", origin)
+	}
+}
+
+func stagingLink(p *Pass, pg *site.Page, l site.Link) { reportStaging(p, l.URL, pg.Node, "link to") }
+
+func stagingInPage(p *Pass, pg *site.Page) {
+	for _, url := range site.Canonicals(pg.Facts) {
+		reportStaging(p, url, pg.Node, "canonical")
+	}
+	for _, a := range pg.Hreflang() {
+		reportStaging(p, a.URL, pg.Node, "hreflang")
+	}
+	for _, u := range pg.Resources {
+		if !u.Own {
+			reportStaging(p, u.URL, pg.Node, string(u.As))
+		}
+	}
+}
+
+func stagingInSitemap(p *Pass) {
+	for _, n := range p.Nodes {
+		switch {
+		case n.Own:
+		case n.Sitemap != "":
+			reportStaging(p, n.URL, p.Node(n.Sitemap), "entry")
+		case n.Roles.Is(store.Sitemap) && !slices.Contains(p.Run.Settings.Sitemaps, n.URL):
+			reportStaging(p, n.URL, n, "sitemap")
+		}
+	}
+}
+
+func mixedContent(p *Pass, pg *site.Page) {
+	for _, u := range pg.Resources {
+		if isCode(u) && strings.HasPrefix(u.URL, "http:") && strings.HasPrefix(pg.URL, "https:") && !urls.IsLocal(u.URL) && !upgrades(p, pg) {
+			p.Report(u.URL, pg.Node, namedBy(u)).Say("An https page loads the %s %s over http", u.As, u.URL)
+		}
+	}
+}
+
+// upgrades reports whether a page's policy has browsers use https all the same.
+func upgrades(p *Pass, pg *site.Page) bool {
+	const directive = "upgrade-insecure-requests"
+	in := p.Input(pg, false)
+	policies := append(in.Header.Values("Content-Security-Policy"), page.Select(in, []string{"meta[http-equiv] @content"})[0]...)
+	return strings.Contains(strings.ToLower(strings.Join(policies, ";")), directive)
+}
+
+func crawlAsProduction(p *Pass) {
+	if p.Production == "" || p.IsList() {
+		return
+	}
+	command := "tiptoe crawl " + shellQuote(p.Production) + " --from " + shellQuote(cmp.Or(p.Run.Settings.Folder, p.Home))
+	if p.Run.Settings.Render {
+		command += " --render"
+	}
+	p.Report(p.Production, p.Start, "").
+		Say("Canonicals or the sitemap name %s, so the sitemap and links to that address were not checked", p.Production).
+		Advise("Crawl this copy as that site, which gets no request: %s", command)
+}
+
+func placeholder(p *Pass, pg *site.Page) {
+	if filler := pg.Facts.Placeholder; filler != "" && pg.Verdict == site.Indexable {
+		p.Report(filler, pg.Node, "").Say("Pages have the placeholder text %q", filler)
+	}
+}
+
+func certificate(p *Pass) {
+	if expires := p.Run.CertExpires; !expires.IsZero() && expires.Sub(p.Run.Started) < certificateNotice {
+		p.Report(p.Home, p.Start, "").Say("The certificate of %s is valid only until %s", p.Home, expires.UTC().Format(time.DateOnly))
+	}
+}
+
+func setAside(p *Pass) {
+	for _, tag := range p.Run.SetAside {
+		header := "X-Robots-Tag: " + tag
+		p.Report(header, p.Start, "").Say("The header %q was set aside on every page", header)
+	}
+}
