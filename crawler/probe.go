@@ -82,7 +82,7 @@ func (r *run) probeHops(ctx context.Context, url string, header http.Header) ([]
 	for origin := urls.Origin(url); url != "" && len(hops) <= visit.MaxRedirects; url = hops[len(hops)-1].RedirectTo {
 		at := store.Discovery{Roles: store.Resource}
 		if s := r.scope.admit(url, at, ""); s.Settled != nil {
-			return append(hops, hopOf(url, s.Settled, nil)), nil
+			return append(hops, s.Settled.Hop(url, nil)), nil
 		}
 		if to := urls.Origin(url); to != origin && !r.scope.owns(to) && !urls.AreTwins(origin, to) {
 			return append(hops, store.Hop{URL: url, State: visit.Skipped, Reason: "on another site"}), nil
@@ -105,7 +105,7 @@ func (r *run) probeHop(ctx context.Context, url string, header http.Header) (sto
 	}
 	if header == nil && rec != nil && rec.State == visit.Fetched {
 		facts, err := r.store.Facts(rec.Facts)
-		return hopOf(url, &rec.Visit, facts), err
+		return rec.Hop(url, facts), err
 	}
 	res, err := r.gate.Do(ctx, fetch.Request{URL: url, Header: header, Once: true})
 	if err != nil {
@@ -113,15 +113,7 @@ func (r *run) probeHop(ctx context.Context, url string, header http.Header) (sto
 	}
 	v := outcome(res)
 	if res.State != visit.Fetched || !page.IsHTML(res.Header, res.Body) {
-		return hopOf(url, &v, nil), nil
+		return v.Hop(url, nil), nil
 	}
-	return hopOf(url, &v, page.Read(page.Input{URL: url, Header: res.Header, Body: res.Body})), nil
-}
-
-func hopOf(url string, v *store.Visit, facts *page.Facts) store.Hop {
-	hop := store.Hop{URL: url, State: v.State, Reason: v.Reason, Status: v.Status, RedirectTo: v.RedirectTo, Challenge: v.Challenge}
-	if facts != nil {
-		hop.Title, hop.Words, hop.TextHash, hop.SimHash = facts.Title, facts.Words, facts.TextHash, facts.SimHash
-	}
-	return hop
+	return v.Hop(url, page.Read(page.Input{URL: url, Header: res.Header, Body: res.Body})), nil
 }

@@ -107,6 +107,15 @@ type Hop struct {
 	SimHash  uint64 `json:"sim_hash,omitempty"`
 }
 
+// Hop describes a visit to url as a probe's answer. facts may be nil.
+func (v *Visit) Hop(url string, facts *page.Facts) Hop {
+	hop := Hop{URL: url, State: v.State, Reason: v.Reason, Status: v.Status, RedirectTo: v.RedirectTo, Challenge: v.Challenge}
+	if facts != nil {
+		hop.Title, hop.Words, hop.TextHash, hop.SimHash = facts.Title, facts.Words, facts.TextHash, facts.SimHash
+	}
+	return hop
+}
+
 // Comparison is one page rendered as the bot and as a visitor, who loads what
 // robots.txt blocks. It is a sample of the pages that share its blocking rules.
 type Comparison struct {

@@ -1,0 +1,104 @@
+package inspect
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/audit/site"
+	"github.com/tiptoe-crawler/tiptoe/store"
+	"github.com/tiptoe-crawler/tiptoe/web/robots"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
+	"github.com/tiptoe-crawler/tiptoe/web/visit"
+)
+
+// Block is a robots.txt line, and what it keeps from the bot on this page.
+type Block struct {
+	RobotsURL string `json:"robots_url"`
+	Line      int    `json:"line"`
+	Rule      string `json:"rule"`
+	Own       bool   `json:"own"` // the site's owner can have the file changed
+	// URLs also has, after a comparison, what blocked scripts go on to load.
+	URLs []string    `json:"urls"`
+	Loss *store.Cost `json:"loss"` // to this line alone; nil if unmeasured
+}
+
+// Comparison is the bot's render held against a visitor's.
+type Comparison struct {
+	Inconclusive audit.Text  `json:"inconclusive"` // why there is no Loss
+	Loss         *store.Cost `json:"loss"`
+	Fixed        *store.Cost `json:"fixed"` // what is still lost under the fixes
+}
+
+// Fix mends one robots.txt.
+type Fix struct {
+	robots.Fix
+
+	RobotsURL string `json:"robots_url"`
+}
+
+// readBlocks also reads the screenshots, most of which a comparison takes.
+func (in *Inspection) readBlocks(result *audit.Result, end *audit.Detail) error {
+	fixes := map[string]robots.Fix{}
+	for _, host := range result.Blocked {
+		for _, res := range host.Resources {
+			in.addBlock(result.Run, res.BlockedBy)
+		}
+		if host.Fix != nil && len(host.Fix.Lines) > 0 {
+			fixes[host.RobotsURL] = *host.Fix
+		}
+	}
+	var c store.Comparison
+	if all := result.Run.Comparisons; len(all) > 0 {
+		c = all[0]
+		if in.compare(result.Run, &c); in.Comparison.Loss != nil {
+			fixes = c.Fixes // these were tried, and leave harmless lines alone
+		}
+	}
+	for _, url := range slices.Sorted(maps.Keys(fixes)) {
+		in.Fixes = append(in.Fixes, Fix{fixes[url], url})
+		if urls.Origin(url) == urls.Origin(end.Page.URL) {
+			in.RobotsFix = audit.Text(fixes[url].Body)
+		}
+	}
+	st := result.Store()
+	return cmp.Or(in.addShot(st, "bot", cmp.Or(c.BotShot, end.Record.Render.Screenshot)),
+		in.addShot(st, "visitor", c.VisitorShot), in.addShot(st, "fixed", c.FixedShot))
+}
+
+func (in *Inspection) compare(run *store.Run, c *store.Comparison) {
+	in.Comparison = &Comparison{Inconclusive: audit.Text(c.Error)}
+	if len(c.Withheld) > 0 {
+		in.Comparison.Inconclusive = audit.Text("tiptoe itself withheld " + firstOf(c.Withheld))
+	}
+	if in.Comparison.Inconclusive == "" {
+		in.Comparison.Loss, in.Comparison.Fixed = &c.Loss, c.Fixed
+	}
+	for _, b := range c.Blocks {
+		in.addBlock(run, b)
+	}
+	for i, b := range in.Blocks {
+		in.Blocks[i].Loss = c.CostOf(b.RobotsURL, b.Line)
+	}
+	slices.SortStableFunc(in.Blocks, func(a, b Block) int { return site.CompareCost(b.Loss, a.Loss) })
+}
+
+func (in *Inspection) addBlock(run *store.Run, b visit.Block) {
+	i := slices.IndexFunc(in.Blocks, func(have Block) bool { return have.RobotsURL == b.RobotsURL && have.Line == b.Line })
+	if i < 0 {
+		i, in.Blocks = len(in.Blocks), append(in.Blocks, Block{RobotsURL: b.RobotsURL, Line: b.Line, Rule: b.Rule, Own: run.OnDomain(b.RobotsURL)})
+	}
+	if !slices.Contains(in.Blocks[i].URLs, b.URL) {
+		in.Blocks[i].URLs = append(in.Blocks[i].URLs, b.URL)
+	}
+}
+
+func (in *Inspection) addShot(st *store.Store, view, name string) error {
+	if name == "" {
+		return nil
+	}
+	png, err := st.Screenshot(name)
+	in.Shots = append(in.Shots, Shot{View: view, PNG: png})
+	return err
+}

@@ -1,0 +1,116 @@
+package inspect
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/internal/atomicfile"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
+)
+
+const (
+	// HistoryFile has a line of JSON for each inspection.
+	HistoryFile = "inspections.jsonl"
+	// HistoryLength is how many inspections History returns.
+	HistoryLength = 100
+)
+
+// Entry is an inspection in the history.
+type Entry struct {
+	Time     audit.Time `json:"time"`
+	URL      string     `json:"url"`
+	Bot      string     `json:"bot"`
+	From     audit.Text `json:"from"`
+	Status   Status     `json:"status"`
+	Errors   int        `json:"errors"`
+	Warnings int        `json:"warnings"`
+}
+
+// Save puts the screenshots into dir, and the report that write produces, in
+// place of the last ones for this URL and bot. It adds to the history there.
+func (in *Inspection) Save(dir string, write func(io.Writer, *Inspection) error) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	base := filepath.Join(dir, in.fileName())
+	for _, view := range []string{"bot", "visitor", "fixed"} {
+		path := base + "-" + view + ".png"
+		i := slices.IndexFunc(in.Shots, func(s Shot) bool { return s.View == view })
+		if i < 0 {
+			_ = os.Remove(path) // of an earlier inspection, if there was one
+			continue
+		}
+		if err := atomicfile.WriteBytes(path, in.Shots[i].PNG); err != nil {
+			return err
+		}
+		in.Shots[i].Path = audit.Text(path)
+	}
+	if err := atomicfile.Write(base+".html", func(w io.Writer) error { return write(w, in) }); err != nil {
+		return err
+	}
+	in.Report = audit.Text(base + ".html")
+	return in.remember(dir)
+}
+
+func (in *Inspection) fileName() string {
+	words := regexp.MustCompile(`[a-z0-9]+`).FindAllString(strings.ToLower(urls.Path(in.URL)), -1)
+	name, sum := cmp.Or(strings.Join(words, "-"), "home"), sha256.Sum256([]byte(in.Bot+" "+in.URL))
+	return fmt.Sprintf("inspect-%.40s-%x", name, sum[:3])
+}
+
+// remember appends with one write, so inspections that end together need no lock.
+func (in *Inspection) remember(dir string) error {
+	line, err := json.Marshal(Entry{in.Time, in.URL, in.Bot, in.From, in.Status, in.Count(audit.Error), in.Count(audit.Warning)})
+	if err != nil {
+		return err
+	}
+	file, err := os.OpenFile(filepath.Join(dir, HistoryFile), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(append(line, '\n'))
+	return errors.Join(err, file.Close())
+}
+
+// Count is the number of findings of one severity.
+func (in *Inspection) Count(severity audit.Severity) (n int) {
+	for _, f := range in.Findings {
+		if f.Severity == severity {
+			n++
+		}
+	}
+	return n
+}
+
+// History returns the last inspections that were saved in dirs, the newest
+// first. It passes over a line that a crash cut short.
+func History(dirs ...string) ([]Entry, error) {
+	entries := []Entry{}
+	for _, dir := range dirs {
+		data, err := os.ReadFile(filepath.Join(dir, HistoryFile))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		for line := range bytes.Lines(data) {
+			var e Entry
+			if json.Unmarshal(line[max(bytes.LastIndex(line, []byte(`{"time":`)), 0):], &e) == nil && e.URL != "" {
+				entries = append(entries, e)
+			}
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b Entry) int { return a.Time.Compare(b.Time.Time) })
+	slices.Reverse(entries)
+	return entries[:min(len(entries), HistoryLength)], nil
+}

@@ -1,0 +1,204 @@
+package inspect
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/store"
+	"github.com/tiptoe-crawler/tiptoe/web/bots"
+	"github.com/tiptoe-crawler/tiptoe/web/fetch"
+	"github.com/tiptoe-crawler/tiptoe/web/page"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
+	"github.com/tiptoe-crawler/tiptoe/web/visit"
+)
+
+// Status is an inspection's result in one word.
+type Status string
+
+// The bot gets a page.
+const (
+	Complete   Status = "complete"
+	Partial    Status = "partial" // but not all that it loads
+	Redirected Status = "redirected"
+)
+
+// The bot gets no page.
+const (
+	Blocked           Status = "blocked"
+	RobotsUnreachable Status = Status(visit.RobotsUnreachable)
+	RedirectError     Status = "redirect-error"
+	NotFound          Status = "not-found"
+	Unauthorized      Status = "unauthorized"
+	Forbidden         Status = "forbidden"
+	ClientError       Status = "client-error"
+	RateLimited       Status = "rate-limited"
+	ServerError       Status = "server-error"
+	Challenged        Status = "challenged" // a firewall answered
+	RenderFailed      Status = "render-failed"
+)
+
+// There is no answer to judge.
+const (
+	Skipped     Status = Status(visit.Skipped) // tiptoe may not ask
+	Unavailable Status = "unavailable"         // the site is down, or asks for a long pause
+	DNS         Status = Status(visit.DNS)
+	Unreachable Status = Status(visit.Unreachable)
+	Timeout     Status = Status(visit.Timeout)
+	TLS         Status = Status(visit.TLS)
+	BadResponse Status = Status(visit.BadResponse)
+)
+
+// GetsPage reports whether the bot gets a page.
+func (s Status) GetsPage() bool { return s == Complete || s == Partial || s == Redirected }
+
+// IsUnanswered reports whether tiptoe got no answer to judge.
+func (s Status) IsUnanswered() bool {
+	return slices.Contains([]Status{Skipped, Unavailable, DNS, Unreachable, Timeout, TLS, BadResponse}, s)
+}
+
+// judge goes by the end of the redirects, unless the bot may not get that far.
+func (in *Inspection) judge(end *audit.Detail) (Status, string) {
+	if b := in.Page.BlockedBy; b != nil {
+		what := "it"
+		if b.URL != in.URL {
+			what = b.URL + ", where it redirects,"
+		}
+		return Blocked, fmt.Sprintf("Line %d of %s forbids %s to %s: %s", b.Line, b.RobotsURL, what, in.Bot, b.Rule)
+	}
+	if status, reason := faultOf(end.Record); status != "" {
+		if len(in.Hops) > 1 && status != RedirectError {
+			reason = "It redirects to " + end.Page.URL + ". " + reason
+		}
+		return status, reason
+	}
+	switch lacks := in.lacks(end); {
+	case in.Final.RedirectTo != "":
+		return Redirected, fmt.Sprintf("A script or refresh sends the bot on to %s; inspect that next.", in.Final.RedirectTo)
+	case len(in.Hops) > 1 && lacks != "":
+		return Redirected, fmt.Sprintf("It leads to %s, which the bot gets in part: %s.", in.Final.URL, lacks)
+	case len(in.Hops) > 1:
+		return Redirected, fmt.Sprintf("It leads to %s, which the bot gets.", in.Final.URL)
+	case lacks != "":
+		return Partial, "The bot gets the page, but " + lacks + "."
+	case in.Raw == nil:
+		return Complete, "The bot gets this file, which is no web page."
+	case in.Rendered == nil:
+		return Complete, "The bot gets the page. It was not rendered."
+	}
+	return Complete, "The bot gets the page and all that it needs."
+}
+
+// faultOf says why a chain's last record is no page, or returns "".
+func faultOf(rec *store.Record) (Status, string) {
+	answers := strings.TrimSpace(fmt.Sprintf("The server answers %d %s", rec.Status, http.StatusText(rec.Status)))
+	switch {
+	case rec.Cause == visit.TooManyRedirects:
+		return RedirectError, fmt.Sprintf("It redirects more than %d times in a row.", visit.MaxRedirects)
+	case rec.State == visit.Failed, rec.Cause == visit.RobotsUnreachable:
+		return Status(rec.Cause), "No answer: " + rec.Reason
+	case rec.State != visit.Fetched:
+		return Skipped, "Not requested: " + rec.Reason
+	case rec.Challenge != "":
+		return Challenged, "A bot challenge from " + rec.Challenge + " answers in the site's place. " + FirewallCaveat
+	case rec.RedirectTo != "":
+		return RedirectError, "It redirects in a loop."
+	case rec.Render.Error != "":
+		return RenderFailed, "The bot gets the page, but it could not be rendered: " + rec.Render.Error
+	case visit.IsSuccess(rec.Status):
+		return "", ""
+	case rec.Status < http.StatusBadRequest:
+		return RedirectError, answers + ", with no Location that a crawler can follow."
+	case rec.Status == http.StatusUnauthorized:
+		return Unauthorized, answers + ". Give or check --auth, --header or --cookies."
+	case rec.Status >= http.StatusInternalServerError:
+		return ServerError, answers + "."
+	}
+	return cmp.Or(map[int]Status{
+		http.StatusNotFound: NotFound, http.StatusGone: NotFound,
+		http.StatusForbidden: Forbidden, http.StatusTooManyRequests: RateLimited,
+	}[rec.Status], ClientError), answers + "."
+}
+
+// lacks says what keeps a page from being complete, or returns "".
+func (in *Inspection) lacks(end *audit.Detail) string {
+	counts := map[Fate]int{}
+	for _, use := range in.Resources {
+		if fate := FateOf(use); (fate == IsBlocked || use.Type.MakesContent()) && !urls.IsAnalytics(use.URL) {
+			counts[fate]++
+		}
+	}
+	var parts []string
+	for fate, verb := range []string{IsBlocked: "robots.txt blocks", IsBroken: "it cannot load", IsWithheld: "tiptoe withheld"} {
+		if n := counts[Fate(fate)]; n > 0 {
+			parts = append(parts, fmt.Sprintf("%s %d of its resources", verb, n))
+		}
+	}
+	if end.Rendering != nil && end.Rendering.Unsettled {
+		parts = append(parts, "it did not settle in time")
+	}
+	return strings.Join(parts, ", and ")
+}
+
+// Fate is what became of a resource. The gravest is the least.
+type Fate int
+
+// The fates of a resource.
+const (
+	IsBlocked  Fate = iota // robots.txt forbids it to the bot
+	IsBroken               // an error, no answer, or one that the browser refused
+	IsWithheld             // the bot would get it, but tiptoe did not ask
+	IsNotSent              // it has side effects
+	IsLoaded
+)
+
+func (f Fate) String() string {
+	return [...]string{"blocked", "broken", "withheld", "not sent", "loaded"}[f]
+}
+
+// FateOf says what became of a resource.
+func FateOf(use audit.Use) Fate {
+	switch {
+	case use.Outcome == page.NotSent && use.State != visit.Fetched:
+		return IsNotSent
+	case use.BlockedBy != nil:
+		return IsBlocked
+	case use.State == visit.Failed, use.Status >= http.StatusBadRequest, use.Outcome == page.Failed:
+		return IsBroken
+	case use.State != visit.Fetched, use.Outcome == page.Withheld:
+		return IsWithheld
+	}
+	return IsLoaded
+}
+
+func (in *Inspection) addNotes(run *store.Run, end *audit.Detail) {
+	add := func(when bool, format string, args ...any) {
+		if when {
+			in.Notes = append(in.Notes, fmt.Sprintf(format, args...))
+		}
+	}
+	set := run.Settings
+	add(set.From != "", "The bytes came from %s.", set.From)
+	add(set.RobotsFile != "", "Your --robots-file stood in for the site's robots.txt.")
+	add(len(run.SetAside) > 0, "Set aside: X-Robots-Tag: %s.", strings.Join(run.SetAside, "; "))
+	add(in.Status == Blocked && end.Record.State == visit.Blocked && run.Owns(end.Page.URL), "To see the page all the same, add --robots ignore.")
+	add(in.Status == Forbidden, FirewallCaveat)
+	if end.Rendering == nil {
+		return
+	}
+	add(!bots.Lookup(in.Bot).Renders, "%s runs no scripts: it gets the raw HTML, and misses what rendering adds.", in.Bot)
+	add(set.Robots == string(fetch.Ignore) && len(in.Blocks) > 0, "Under --robots ignore the rendered page has the site's blocked resources, which the bot lacks.")
+	add(len(end.Withheld) > 0, "The render is inconclusive, as tiptoe itself withheld %s.", firstOf(end.Withheld))
+	add(end.Rendering.Unsettled, "At the time limit the page was waiting for %s.", firstOf(end.Rendering.Pending))
+	add(end.Rendering.Clipped, "The page is taller than its screenshot.")
+}
+
+func firstOf(list []string) string {
+	if len(list) <= 1 {
+		return cmp.Or(strings.Join(list, ""), "its own scripts")
+	}
+	return fmt.Sprintf("%s and %d more", list[0], len(list)-1)
+}
