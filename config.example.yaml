@@ -18,6 +18,7 @@ robots: obey # or bot, ignore
 # Rendering.
 render: false
 compare: false
+no-render: false # for inspect, which renders unless told not to
 allow-post: false
 # chrome: /usr/bin/chromium
 

@@ -55,6 +55,11 @@ func (in *Inspection) readBlocks(result *audit.Result, end *audit.Detail) error 
 		if in.compare(result.Run, &c); in.Comparison.Loss != nil {
 			fixes = c.Fixes // these were tried, and leave harmless lines alone
 		}
+	} else if result.Run.Settings.Compare && len(in.Blocks) > 0 {
+		in.Comparison = &Comparison{Inconclusive: "rendering loads none of the blocked files"}
+		if end.Rendering == nil || end.Page.BlockedBy != nil {
+			in.Comparison.Inconclusive = "the bot does not get to render the page"
+		}
 	}
 	for _, url := range slices.Sorted(maps.Keys(fixes)) {
 		in.Fixes = append(in.Fixes, Fix{fixes[url], url})

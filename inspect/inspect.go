@@ -59,6 +59,8 @@ type Inspection struct {
 	ScriptsOnly *page.Loss     `json:"scripts_only"`
 	Resources   []audit.Use    `json:"resources"` // those in trouble first
 	Console     []page.Message `json:"console"`
+	// Inconclusive is set if the render did not settle, or lacks what tiptoe itself withheld.
+	Inconclusive bool `json:"inconclusive"`
 
 	Blocks     []Block     `json:"blocks"`     // the costliest first
 	Comparison *Comparison `json:"comparison"` // nil without Crawl.Compare, or with nothing blocked
@@ -223,6 +225,7 @@ func (in *Inspection) readPage(result *audit.Result, end *audit.Detail) (err err
 	if end.Rendering == nil {
 		return nil
 	}
+	in.Inconclusive = end.Rendering.Unsettled || len(end.Withheld) > 0
 	in.Console = append(in.Console, end.Rendering.Console...)
 	if in.ScriptsOnly, err = result.ScriptsOnly(end.Page.URL); err != nil {
 		return err

@@ -60,6 +60,12 @@ func (s Status) IsUnanswered() bool {
 	return slices.Contains([]Status{Skipped, Unavailable, DNS, Unreachable, Timeout, TLS, BadResponse}, s)
 }
 
+// Fails reports whether the bot gets no page, or a finding is grave enough.
+func (in *Inspection) Fails(on audit.FailOn) bool {
+	return on != audit.FailNever && !in.Status.GetsPage() ||
+		slices.ContainsFunc(in.Findings, func(f audit.Finding) bool { return f.Fails(on) })
+}
+
 // judge goes by the end of the redirects, unless the bot may not get that far.
 func (in *Inspection) judge(end *audit.Detail) (Status, string) {
 	if b := in.Page.BlockedBy; b != nil {

@@ -25,6 +25,7 @@ type options struct {
 	auth, cookies, caFile  string
 	headers                []string
 	insecure               bool
+	noRender, history      bool
 	keep, run              int
 
 	preferredDomain, baseline, writeBaseline string
@@ -64,6 +65,8 @@ func (o *options) flags() *pflag.FlagSet {
 
 	f.BoolVar(&c.Render, "render", false, "run pages in headless Chrome")
 	f.BoolVar(&c.Compare, "compare", false, "also render as a visitor, who loads what robots.txt blocks, and measure the loss")
+	f.BoolVar(&o.noRender, "no-render", false, "fetch the page, but do not run it in Chrome")
+	f.BoolVar(&o.history, "history", false, "list the last 100 inspections")
 	f.StringVar(&c.Chrome, "chrome", "", "`PATH` of the browser (default: search for one)")
 	f.BoolVar(&c.AllowPost, "allow-post", false, "let scripts POST even with your cookies")
 

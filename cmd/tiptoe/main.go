@@ -91,6 +91,7 @@ func (a *app) root() *cobra.Command {
 	})
 	root.AddCommand(
 		a.crawlCommand(),
+		a.inspectCommand(),
 		a.reportCommand(),
 		a.exportCommand(),
 		a.robotsCommand(),

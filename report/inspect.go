@@ -1,0 +1,209 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/inspect"
+	"github.com/tiptoe-crawler/tiptoe/report/term"
+	"github.com/tiptoe-crawler/tiptoe/store"
+	"github.com/tiptoe-crawler/tiptoe/web/page"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
+)
+
+// An inspection puts an inspect.Inspection into the words that its text and
+// its HTML page share.
+type inspection struct{ *inspect.Inspection }
+
+// short leaves out the page's own origin wherever a path follows it.
+func (in inspection) short(s string) string {
+	return strings.ReplaceAll(s, urls.Origin(in.Final.URL)+"/", "/")
+}
+
+// headline is the status as a heading.
+func (in inspection) headline() string {
+	if in.Status == inspect.DNS || in.Status == inspect.TLS {
+		return strings.ToUpper(string(in.Status)) + " error"
+	}
+	return strings.ToUpper(string(in.Status[:1])) + strings.ReplaceAll(string(in.Status[1:]), "-", " ")
+}
+
+// severity is how grave the status is, or "".
+func (in inspection) severity() audit.Severity { return statusSeverity(in.Status) }
+
+func statusSeverity(s inspect.Status) audit.Severity {
+	switch {
+	case s == inspect.Complete:
+		return ""
+	case s.GetsPage():
+		return audit.Warning
+	}
+	return audit.Error
+}
+
+// indexing says whether the page can be indexed, and why.
+func (in inspection) indexing() string {
+	p, subject := in.Final, "It"
+	if in.Page.BlockedBy != nil {
+		p = in.Page
+	} else if p.URL != in.URL {
+		subject = "The page that it leads to"
+	}
+	switch {
+	case p.Indexable == nil:
+		return "Whether it can be indexed is not known."
+	case !*p.Indexable && p.Canonical != "" && string(p.Canonical) != p.URL:
+		return fmt.Sprintf("%s cannot be indexed: %s. Its canonical is %s.", subject, p.Reason, p.Canonical)
+	case !*p.Indexable:
+		reason, _, _ := strings.Cut(string(p.Reason), ": ") // the status has said the rest
+		return fmt.Sprintf("%s cannot be indexed: %s.", subject, reason)
+	case in.Rendered != nil && in.Rendered.Words == 0 && !in.Inconclusive:
+		return subject + " can be indexed, but the bot sees no text on it."
+	}
+	return subject + " can be indexed: it is allowed, has no noindex, and names no other canonical."
+}
+
+// answerOf is a hop's status, or what it got in place of one.
+func answerOf(h inspect.Hop) string { return cmp.Or(h.Status.String(), string(h.State)) }
+
+// verdictOf is what robots.txt says of a hop.
+func verdictOf(h inspect.Hop) string {
+	switch v := h.Robots; {
+	case v == nil:
+		return "robots.txt was not read"
+	case !v.Found:
+		return "allowed: there is no robots.txt"
+	case v.Line == 0:
+		return "allowed: no robots.txt rule matches"
+	case v.Allowed:
+		return fmt.Sprintf("allowed by robots.txt line %d: %s", v.Line, v.Rule)
+	}
+	return fmt.Sprintf("blocked by robots.txt line %d: %s", h.Robots.Line, h.Robots.Rule)
+}
+
+func (in inspection) sameForBoth() string {
+	return "The User-Agents of " + in.Bot + " and of tiptoe get the same answer."
+}
+
+// A contrast is one property of the page as served and as rendered.
+type contrast struct{ name, raw, rendered string }
+
+// differs reports whether scripts changed the property.
+func (c contrast) differs() bool { return c.rendered != "" && c.rendered != c.raw }
+
+// contrasts holds the raw page against the rendered one, if there is one.
+func (in inspection) contrasts() []contrast {
+	var list []contrast
+	add := func(name string, of func(*audit.Version) string) {
+		c := contrast{name: name, raw: cmp.Or(of(in.Raw), "none")}
+		if in.Rendered != nil {
+			c.rendered = cmp.Or(of(in.Rendered), "none")
+		}
+		list = append(list, c)
+	}
+	if in.Raw == nil {
+		return nil
+	}
+	add("title", func(v *audit.Version) string { return string(v.Title) })
+	add("directives", func(v *audit.Version) string {
+		return strings.TrimSpace(map[bool]string{true: "noindex"}[v.Noindex] + map[bool]string{true: " nofollow"}[v.Nofollow])
+	})
+	add("canonical", func(v *audit.Version) string { return in.short(string(v.Canonical)) })
+	add("links", func(v *audit.Version) string { return term.Number(v.Links) })
+	add("words", func(v *audit.Version) string { return term.Number(v.Words) })
+	add("text", func(v *audit.Version) string { return v.Excerpt })
+	return list
+}
+
+// withoutScripts says what bots that run no scripts miss, or is "".
+func (in inspection) withoutScripts() string {
+	if in.ScriptsOnly == nil || in.ScriptsOnly.IsZero() {
+		return ""
+	}
+	return "A bot that runs no scripts " + Loss(&store.Cost{Loss: *in.ScriptsOnly}) + "."
+}
+
+// fateSeverity is how grave a resource's fate is, or "".
+func fateSeverity(use audit.Use) audit.Severity {
+	return map[inspect.Fate]audit.Severity{
+		inspect.IsBlocked: audit.Error, inspect.IsBroken: audit.Error, inspect.IsWithheld: audit.Warning, inspect.IsNotSent: audit.Note,
+	}[inspect.FateOf(use)]
+}
+
+// fateDetail gives the detail of a resource's fate.
+func fateDetail(use audit.Use) string { return cmp.Or(string(use.Reason), use.Status.String()) }
+
+// loader says what asked for a resource.
+func (in inspection) loader(use audit.Use) string {
+	switch {
+	case use.LoadedBy != "" && string(use.LoadedBy) != in.Final.URL:
+		return in.short(string(use.LoadedBy))
+	case use.FoundBy == page.FromScript:
+		return "a script"
+	}
+	return "the HTML"
+}
+
+// tally counts the resources by their fate.
+func (in inspection) tally() string {
+	var counts [inspect.IsLoaded + 1]int
+	for _, use := range in.Resources {
+		counts[inspect.FateOf(use)]++
+	}
+	var parts []string
+	for fate, n := range counts {
+		if n > 0 {
+			parts = append(parts, fmt.Sprint(term.Number(n), " ", inspect.Fate(fate)))
+		}
+	}
+	return strings.TrimSuffix(term.Count(len(in.Resources), "resource")+": "+strings.Join(parts, ", "), ": ")
+}
+
+// measure says what the blocks cost together, or how to find out.
+func (in inspection) measure() string {
+	switch c := in.Comparison; {
+	case c == nil:
+		return "Add --compare to measure what each block costs. It requests the blocked files."
+	case c.Loss == nil:
+		return "The comparison with a visitor is inconclusive: " + string(c.Inconclusive) + "."
+	default:
+		return "Against a visitor, the bot " + against(c.Loss) + "."
+	}
+}
+
+// proof says how the fix was checked.
+func (in inspection) proof() string {
+	if in.Comparison == nil || in.Comparison.Fixed == nil {
+		return "Checked with the matcher. Freed scripts may load more blocked files, which --compare finds."
+	}
+	return "Rendered with this fix, the bot " + against(in.Comparison.Fixed) + "."
+}
+
+func against(c *store.Cost) string {
+	switch pixels := percent(c.Pixels); {
+	case c.IsZero() && pixels == 0:
+		return "loses nothing"
+	case c.IsZero():
+		return "loses no content, but " + Loss(c)
+	case pixels > 0:
+		return fmt.Sprintf("%s; %d%% of pixels differ", Loss(c), pixels)
+	}
+	return Loss(c)
+}
+
+// outsiders says who must edit the files that the site's owner cannot, or is "".
+func (in inspection) outsiders() string {
+	var hosts []string
+	for _, b := range in.Blocks {
+		if host := urls.Host(b.RobotsURL); !b.Own && !slices.Contains(hosts, host) {
+			hosts = append(hosts, host)
+		}
+	}
+	if len(hosts) == 0 {
+		return ""
+	}
+	return "Only the owner of " + strings.Join(hosts, " or ") + " can edit that robots.txt. Ask them, or serve the files yourself."
+}
