@@ -47,7 +47,7 @@ The exit code is 1 if a URL is blocked, or in a replay newly blocked.`,
 			}
 			return a.runRobots(cmd.Context(), args[0], args[1:], cmd.Flags().Changed("as"))
 		},
-	}, "as bot-agent dir from", accessFlags, "format")
+	}, "as bot-agent dir run from", accessFlags, "format")
 }
 
 func (a *app) runRobots(ctx context.Context, source string, args []string, botsChosen bool) error {
@@ -158,26 +158,21 @@ func (a *app) runReplay(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	st, err := a.openCrawl()
-	if err != nil {
-		return err
-	}
-	defer st.Close()
-	result, err := audit.Run(ctx, st, 0, audit.Options{})
-	if err != nil {
-		return err
-	}
+	return a.withAudit(ctx, func(_ *auditor, r *report.Report) error { return a.replay(ctx, r.Result, args[0], body) })
+}
+
+func (a *app) replay(ctx context.Context, result *audit.Result, source string, body []byte) error {
 	list := access.Bots(a.crawl.Bot)
-	if !a.all.Changed("as") {
+	if as := a.all.Lookup("as"); !as.Changed && a.crawl.Bot == as.DefValue {
 		list = access.Bots(result.Run.Settings.Bot)
 	}
 	replays, err := result.Replay(ctx, body, list...)
 	switch {
 	case err != nil:
 	case a.format == "text":
-		err = report.ReplayText(a.stdout, result, access.Read(args[0], visit.RobotsFile{Body: body}, list), replays)
+		err = report.ReplayText(a.stdout, result, access.Read(source, visit.RobotsFile{Body: body}, list), replays)
 	case a.format == "json":
-		err = a.printJSON(map[string]any{"source": args[0], "run": result.Run.Number, "replays": replays})
+		err = a.printJSON(map[string]any{"source": source, "run": result.Run.Number, "replays": replays})
 	default:
 		err = printRows(a, report.FlipRows(replays))
 	}
