@@ -110,6 +110,9 @@ func Run(ctx context.Context, st *store.Store, number int, opts Options) (*Resul
 // Store is the crawl that was audited. It has the screenshots and bodies.
 func (r *Result) Store() *store.Store { return r.site.Store }
 
+// Site is the run as a graph, which has links and resources with no reading.
+func (r *Result) Site() *site.Site { return r.site }
+
 // Check returns the check that a finding names.
 func (r *Result) Check(name string) *Check { return (&plan{checks: r.Checks}).find(name) }
 

@@ -75,11 +75,30 @@ func packLinks(buf []byte, edges []edge) []byte {
 }
 
 // edges yields the node's links to the site's own URLs and their twins.
-func (n *Node) edges() iter.Seq[edge] {
+func (n *Node) edges() iter.Seq[edge] { return unpack(n.links) }
+
+// Targets yields the site's own URLs that the page links to, sorted, and
+// whether each link is nofollow.
+func (n *Node) Targets() iter.Seq2[ID, bool] { return ids(n.links) }
+
+// Loads is Targets for the page's resources, of which none is nofollow.
+func (n *Node) Loads() iter.Seq2[ID, bool] { return ids(n.loads) }
+
+func ids(packed string) iter.Seq2[ID, bool] {
+	return func(yield func(ID, bool) bool) {
+		for e := range unpack(packed) {
+			if !yield(e.to(), e.nofollow()) {
+				return
+			}
+		}
+	}
+}
+
+func unpack(packed string) iter.Seq[edge] {
 	return func(yield func(edge) bool) {
 		var e edge
 		var shift uint
-		for _, b := range []byte(n.links) {
+		for _, b := range []byte(packed) {
 			e += edge(b&0x7f) << (shift & 31)
 			if b >= 0x80 {
 				shift += 7

@@ -39,6 +39,7 @@ type Node struct {
 	users atomic.Int32  // pages that load it
 	uses  atomic.Uint32 // a bit for each kind and source that it is loaded with
 	links string        // see packLinks
+	loads string        // its resources, packed likewise
 	rare  *rare
 }
 

@@ -174,7 +174,11 @@ func (r *reader) keepResources(p *Page) {
 		r.blanked[rule] = append(r.blanked[rule], p.ID)
 		r.mu.Unlock()
 	}
+	r.edges = r.edges[:0]
 	for _, u := range p.Resources {
+		if u.ID != None {
+			r.edges = append(r.edges, newEdge(u.ID, false))
+		}
 		u.markUse(u.As, u.Source)
 		u.users.Add(1)
 		for hop := u.Redirect; hop != nil && !p.seen[hop]; hop = hop.Redirect {
@@ -188,4 +192,6 @@ func (r *reader) keepResources(p *Page) {
 			r.mu.Unlock()
 		}
 	}
+	r.packed = packLinks(r.packed[:0], r.edges)
+	p.loads = r.texts.keep(string(r.packed))
 }
