@@ -4,7 +4,6 @@ import (
 	"context"
 	_ "embed"
 	"errors"
-	"fmt"
 
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
@@ -21,6 +20,8 @@ var (
 	limitsJS string
 	//go:embed js/view.js
 	viewJS string
+	//go:embed js/paint.js
+	paintJS string
 	//go:embed js/serialize.js
 	serializeJS string
 	//go:embed js/agent.js
@@ -28,7 +29,7 @@ var (
 )
 
 func agentScript() string {
-	return "(() => {'use strict';\n" + clockJS + workJS + limitsJS + viewJS + serializeJS + agentJS + "})()"
+	return "(() => {'use strict';\n" + clockJS + workJS + limitsJS + viewJS + paintJS + serializeJS + agentJS + "})()"
 }
 
 // A realm is a place where scripts run: a document or a worker.
@@ -49,9 +50,7 @@ func evaluate[T any](ctx context.Context, r realm, method string) (T, error) {
 		Expression: "__tiptoe." + method, UniqueContextID: r.context, ReturnByValue: new(true), AwaitPromise: new(true),
 	}, &reply)
 	if err == nil && reply.Exception != nil {
-		err = fmt.Errorf("%w: %s", errScript, exceptionText(reply.Exception))
+		err = errors.New(exceptionText(reply.Exception))
 	}
 	return reply.Result.Value, err
 }
-
-var errScript = errors.New("the page cannot be read")

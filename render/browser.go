@@ -40,9 +40,12 @@ func launch(ctx context.Context, opts Options) (*browser, error) {
 	ctx, stop := chromedp.NewExecAllocator(ctx, append(flags(),
 		chromedp.ExecPath(opts.Path),
 		chromedp.UserDataDir(janitor.dir),
+		// Temporary files go into the profile. The path is relative because
+		// that of a socket among them must be short.
 		chromedp.Env("TMPDIR=.", "BREAKPAD_DUMP_LOCATION="+janitor.dir),
 		chromedp.ModifyCmdFunc(func(cmd *exec.Cmd) {
 			cmd.Dir = janitor.dir
+			cmd.Args = slices.DeleteFunc(cmd.Args, func(arg string) bool { return arg == "about:blank" }) // an idle tab
 			detach(cmd)
 		}),
 	)...)

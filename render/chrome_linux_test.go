@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -165,11 +166,7 @@ func TestNothingOutlivesTheProgram(t *testing.T) {
 				in.Close()
 			}
 			_ = cmd.Wait() // it reports the signal
-			for deadline := time.Now().Add(20 * time.Second); fmt.Sprint(left()) != "[0 0]"; time.Sleep(20 * time.Millisecond) {
-				if time.Now().After(deadline) {
-					t.Fatalf("processes and files left: %v", left())
-				}
-			}
+			eventually(t, "no process or file is left", func() bool { return fmt.Sprint(left()) == "[0 0]" })
 		})
 	}
 }
@@ -195,5 +192,33 @@ func TestUnreadableEvents(t *testing.T) {
 	wantShown(t, mustRender(t, chrome, s.job(`<script src=a.js></script>`)), "done")
 	if !warned.Load() {
 		t.Error("no warning")
+	}
+}
+
+func TestRunawayPagesAreEnded(t *testing.T) {
+	t.Parallel()
+	path, processes := wrapper(t)
+	chrome := chrometest.Start(t, render.Options{Path: path, Tabs: 1, Timeout: 3 * time.Second, Warn: func(s string) { t.Error(s) }})
+	s := serve(t, routes{"/w.js": "for (;;);"})
+	mustRender(t, chrome, s.job(""))
+	before := processes("--type=renderer")
+	res := mustRender(t, chrome, s.job(`<script>new Worker('/w.js'); const c = new MessageChannel
+		;(c.port1.onmessage = () => { c.port2.postMessage(0); for (let i = 0; i < 20; i++) console.count() })()</script>`))
+	if !res.Unsettled {
+		t.Error("the page settled")
+	}
+	wantShown(t, mustRender(t, chrome, s.job("<p>next")), "next")
+	eventually(t, "the page's process is gone", func() bool {
+		now := processes("--type=renderer")
+		return slices.ContainsFunc(before, func(pid int) bool { return !slices.Contains(now, pid) })
+	})
+}
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(20 * time.Second); !holds(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("it never came true that", what)
+		}
 	}
 }

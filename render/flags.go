@@ -11,7 +11,7 @@ import (
 func flags() []chromedp.ExecAllocatorOption {
 	list := []string{
 		"headless", "hide-scrollbars", "mute-audio", "no-first-run", "no-default-browser-check",
-		"no-startup-window", "password-store=basic", "use-mock-keychain", "disable-dev-shm-usage",
+		"no-startup-window", "window-size=200,200", "password-store=basic", "use-mock-keychain", "disable-dev-shm-usage",
 
 		// No network: what escapes interception goes to a proxy whose name,
 		// like every other, does not resolve.

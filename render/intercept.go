@@ -120,18 +120,22 @@ func (v *visit) respond(ctx context.Context, x *exchange) (res Response, held bo
 	var q *question
 	v.update(func() { q, res = v.admit(x.req) })
 	if q == nil {
-		return res, x.req.Kind == page.Data
+		return res, x.req.Kind == page.Data && (res.Outcome == page.NotSent || res.Outcome == page.Withheld)
 	}
-	defer v.update(func() {
-		if q.underWay--; q.rounds == 1 {
+	res, held = v.fetch(ctx, x)
+	v.update(func() {
+		switch q.underWay--; q.rounds {
+		case 1:
 			v.traffic.gains++
+		case maxRepeats:
+			q.last = res
 		}
 	})
-	return v.fetch(ctx, x)
+	return res, held
 }
 
 // admit counts a request against the page's limits. It returns the request's
-// question, or else the response that refuses it.
+// question if the fetcher is to be asked, and otherwise the response.
 func (v *visit) admit(req Request) (*question, Response) {
 	if v.traffic.fetches >= maxFetches {
 		v.rendering.Truncated = true
@@ -139,14 +143,17 @@ func (v *visit) admit(req Request) (*question, Response) {
 	}
 	q := v.traffic.question(req)
 	if q.underWay == 0 {
-		if q.rounds >= maxRepeats && req.Kind == page.Data && req.Method != http.MethodOptions {
-			return nil, Response{Outcome: page.NotSent, Reason: "polling"}
-		}
 		q.rounds++
 	}
-	q.underWay++
-	v.traffic.fetches++
-	return q, Response{}
+	switch {
+	case q.rounds <= maxRepeats:
+		q.underWay++
+		v.traffic.fetches++
+		return q, Response{}
+	case req.Kind == page.Data && q.rounds > maxRepeats+maxReplays:
+		return nil, Response{Outcome: page.NotSent, Reason: "polling"}
+	}
+	return nil, q.last
 }
 
 // fetch asks the fetcher. The page's time stands still until the request is

@@ -39,6 +39,7 @@ func (j *janitor) watch(p *os.Process) {
 
 // clean has the janitor do its work now.
 func (j *janitor) clean() error {
+	fmt.Fprintln(j.input)
 	j.input.Close()
 	_ = j.cmd.Wait() // all that matters is whether the folder is gone
 	return os.RemoveAll(j.dir)

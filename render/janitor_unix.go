@@ -8,10 +8,12 @@ import (
 )
 
 // janitorScript kills the browser's process group, which also holds its
-// helpers and any wrapper script. A dying helper may still write a file, so
-// it tries a second time to remove the folder.
+// helpers and any wrapper script. If it never learns the group, it gives the
+// browser time to notice its closed pipe. A dying helper may still write a
+// file, so it tries a second time to remove the folder.
 const janitorScript = `trap '' HUP INT TERM
-read -r group && { read -r _; kill -s KILL -- "-$group"; }
+read -r group || sleep 2
+[ -z "$group" ] || { read -r _; kill -s KILL -- "-$group"; }
 rm -rf "$1" || { sleep 1; rm -rf "$1"; }`
 
 func janitorCommand(dir string) *exec.Cmd {

@@ -100,7 +100,7 @@ func (l *ledger) notSent(method, rawURL, reason string) {
 
 // loads returns the distinct requests, ordered by URL. kept has the outcomes
 // of those that Chrome answered from its cache.
-func (l *ledger) loads(kept *sync.Map) []page.Load {
+func (l *ledger) loads(kept *sync.Map, unanswered Response) []page.Load {
 	sheets := map[string]bool{}
 	for _, e := range l.requests {
 		if e.announced.Kind == page.Stylesheet {
@@ -115,7 +115,7 @@ func (l *ledger) loads(kept *sync.Map) []page.Load {
 		if e.announced.Source == page.FromHTML && sheets[e.announced.Initiator] {
 			e.announced.Source = page.FromCSS
 		}
-		all = append(all, e.loads(l.page, kept)...)
+		all = append(all, e.loads(l.page, kept, unanswered)...)
 	}
 	// Of several requests for one thing, the first in this order stays.
 	slices.SortFunc(all, func(a, b page.Load) int {
@@ -132,7 +132,7 @@ func rank(o page.Outcome) int {
 	return slices.Index([]page.Outcome{page.Blocked, page.Withheld, page.Loaded, page.Failed, page.Noted, page.NotSent}, o)
 }
 
-func (e *entry) loads(pageURL string, kept *sync.Map) []page.Load {
+func (e *entry) loads(pageURL string, kept *sync.Map, unanswered Response) []page.Load {
 	var list []page.Load
 	for _, hop := range e.hops {
 		list = append(list, *hop)
@@ -157,7 +157,7 @@ func (e *entry) loads(pageURL string, kept *sync.Map) []page.Load {
 	}
 	switch last := &list[len(list)-1]; {
 	case last.Outcome == "":
-		last.Outcome, last.Reason = page.Failed, "no answer before the render ended"
+		setOutcome(last, unanswered)
 	case last.Outcome == page.Loaded && last.Status < 400 && e.refusal != "":
 		last.Outcome, last.Reason = page.Failed, "the browser refused it: "+e.refusal
 	}

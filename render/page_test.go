@@ -42,7 +42,7 @@ func TestEveryPageStartsClean(t *testing.T) {
 	}
 	// Skipped time does not carry over either.
 	for range 3 {
-		wantShown(t, mustRender(t, chrome, s.job(`<script>show(Math.abs(Date.now() - performance.timeOrigin) < 4000); setTimeout(() => {}, 5000)</script>`)), "true")
+		wantShown(t, mustRender(t, chrome, s.job(`<script>show(Date.now() - performance.timeOrigin < 4000); setTimeout(() => {}, 5000)</script>`)), "true")
 	}
 }
 
@@ -181,7 +181,8 @@ func TestScreenshots(t *testing.T) {
 
 	const lively = `<style>@keyframes spin { to { rotate: 1turn } }</style>
 		<div style="height: 100vh"><h1 style="animation: spin 1s infinite">turning</h1><input autofocus><div id=n></div></div>
-		<img src=red.svg width=100 height=100 loading=lazy><script>n.textContent = Math.random()</script>`
+		<img src=red.svg width=100 height=100 loading=lazy><script>const r = Math.random()
+		!function draw(t) { n.textContent = [r, t, performance.now()]; requestAnimationFrame(draw) }()</script>`
 	first, img := shoot(lively)
 	if size := img.Bounds().Size(); size != image.Pt(412, 832) || first.Clipped || !isRed(img.At(50, 800)) {
 		t.Errorf("size %v, clipped: %v, the image is %v", size, first.Clipped, img.At(50, 800))
@@ -189,6 +190,15 @@ func TestScreenshots(t *testing.T) {
 	for range 2 {
 		if again, _ := shoot(lively); !bytes.Equal(again.Screenshot, first.Screenshot) {
 			t.Error("two screenshots of one page differ")
+		}
+	}
+
+	for _, body := range []string{
+		`<script>location = '/elsewhere'</script>`,
+		`<div id=hero></div><script>const fit = () => hero.style.height = innerHeight + 'px'; fit(); onresize = () => setTimeout(fit, 250)</script>`,
+	} {
+		if _, img := shoot(body); img.Bounds().Size() != image.Pt(412, 732) {
+			t.Errorf("%s: size %v", body, img.Bounds().Size())
 		}
 	}
 

@@ -3,6 +3,7 @@ package render
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
@@ -14,7 +15,7 @@ const maxScreenshotHeight = 8192
 
 // photograph takes a picture of the whole page. It first shrinks the viewport
 // to the screen's size, or a banner of 100vh would fill the picture.
-func (t *tab) photograph(ctx context.Context) (png []byte, clipped bool, err error) {
+func (t *tab) photograph(ctx context.Context, settled bool) (png []byte, clipped bool, err error) {
 	resize := func(height int64) error {
 		return command(t, emulation.SetDeviceMetricsOverride, t.viewport(height))(ctx)
 	}
@@ -25,7 +26,7 @@ func (t *tab) photograph(ctx context.Context) (png []byte, clipped bool, err err
 	size, err := evaluate[struct {
 		Width  float64 `json:"width"`
 		Height float64 `json:"height"`
-	}](ctx, realm{session: t.Target}, "pose()")
+	}](ctx, realm{session: t.Target}, fmt.Sprintf("pose(%t)", settled))
 	if err != nil {
 		return nil, false, err
 	}

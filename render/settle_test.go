@@ -35,7 +35,7 @@ func TestWaitsForContent(t *testing.T) {
 		"/b.js":     `export default 'done'`,
 		"/late.js":  `show('done')`,
 		"/work.js":  `onmessage = () => { postMessage(''); setTimeout(async () => postMessage(await (await fetch('/api')).text()), 2000) }`,
-		"/think.js": `for (const end = Date.now() + 600; Date.now() < end;); postMessage('done')`,
+		"/think.js": `let n = 0; for (let i = 0; i < 3e8; i++) n ^= i; postMessage('done', {n})`,
 		"/frame":    `<script>setTimeout(() => fetch('/api').then(r => r.text()).then(s => parent.postMessage(s, '*')), 2000)</script>`,
 		"/job": func(w http.ResponseWriter, _ *http.Request) {
 			if polls.Add(1) == 3 {
@@ -50,6 +50,7 @@ func TestWaitsForContent(t *testing.T) {
 		"synchronous request":  `const x = new XMLHttpRequest; x.open('GET', '/api', false); x.send(); show(x.responseText)`,
 		"streamed body":        `fetch('/api').then(r => r.body.pipeThrough(new TextDecoderStream).getReader().read()).then(c => show(c.value))`,
 		"unread body":          `fetch('/api').then(() => setTimeout(show, 100, 'done'))`,
+		"one API twelve times": `(async () => { for (let i = 0; i < 11; i++) await get('/api'); show(await get('/api')) })()`,
 		"polled job":           `const poll = () => get('/job').then(s => s ? show(s) : setTimeout(poll, 1000)); poll()`,
 		"timer of 5 s":         `setTimeout(show, 5000, 'done'); setTimeout(show, 60000, 'too late')`,
 		"timer, API, timer":    `setTimeout(() => get('/api').then(s => setTimeout(show, 4000, s)), 4000)`,
@@ -86,7 +87,8 @@ func TestWaitsForContent(t *testing.T) {
 
 		"endless animation": `(function f(t) { gap.style.width = t + 'px'; requestAnimationFrame(f) })(); new ResizeObserver(() => {}).observe(gap)
 			gap.animate({opacity: 0}, {duration: 99, iterations: Infinity}); setTimeout(show, 2000, 'done')`,
-		"endless growth": `setInterval(() => gap.append(document.createElement('i')), 500); show('done')`,
+		"lazy beside an animation": `(function f(t) { gap.title = t; requestAnimationFrame(f) })(); setTimeout(() => {` + lazy + `}, 4000)`,
+		"endless growth":           `setInterval(() => gap.append(document.createElement('i')), 500); show('done')`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -167,7 +169,12 @@ func TestUnsettledPages(t *testing.T) {
 	} {
 		t.Run(body, func(t *testing.T) {
 			t.Parallel()
-			res := mustRender(t, chrome, s.job(body))
+			job := s.job(body)
+			job.Screenshot = true
+			res := mustRender(t, chrome, job)
+			if len(res.Screenshot) == 0 {
+				t.Errorf("no screenshot: %v", res.Console)
+			}
 			if !res.Unsettled || fmt.Sprint(res.Pending) != "["+pending+"]" || !strings.Contains(string(res.HTML), "<p>so far") {
 				t.Errorf("unsettled: %v, pending: %q, HTML: %s", res.Unsettled, res.Pending, res.HTML)
 			}

@@ -59,6 +59,7 @@ func (s setup) viewport(height int64) emulation.SetDeviceMetricsOverrideParams {
 	w, h := s.screen()
 	return emulation.SetDeviceMetricsOverrideParams{
 		Width: w, Height: height, ScreenWidth: w, ScreenHeight: h, DeviceScaleFactor: 1, Mobile: s.mobile,
+		DontSetVisibleSize: new(!s.screenshot), // the window stays small, and cheap to paint
 	}
 }
 
@@ -81,20 +82,33 @@ type tab struct {
 
 func openTab(b *browser, s setup) (*tab, error) {
 	t := &tab{setup: s, browser: b}
-	ctx, end := context.WithCancelCause(b.ctx)
-	t.end = end
-	t.ctx, _ = chromedp.NewContext(ctx, // end cancels it
+	t.ctx, t.end = context.WithCancelCause(b.ctx)
+	session, detach := chromedp.NewContext(b.ctx,
 		chromedp.WithNewBrowserContext(),
 		chromedp.WithListener(t.handle),
 		chromedp.WithChildTargets(t.adopt))
 
 	// The first Run ties the tab to its context, which cannot have a deadline.
-	defer time.AfterFunc(callTimeout, t.close).Stop()
-	if err := chromedp.Do(t.ctx, chromedp.Func(t.prepare)); err != nil {
+	defer time.AfterFunc(callTimeout, detach).Stop()
+	if err := chromedp.Do(session, chromedp.Func(t.prepare)); err != nil {
 		t.close()
+		detach()
 		return nil, err
 	}
+	context.AfterFunc(t.ctx, func() {
+		defer detach()
+		dispose(session)
+	})
 	return t, nil
+}
+
+// dispose ends a tab and its process while chromedp still reads its events.
+// Left unread, those of a busy page would fill a queue that all tabs wait on.
+func dispose(session context.Context) {
+	ctx, cancel := context.WithTimeout(session, callTimeout)
+	defer cancel()
+	id := chromedp.FromContext(ctx).BrowserContextID
+	_, _ = chromedp.CallBrowser(ctx, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: id})
 }
 
 func (t *tab) close() { t.end(nil) }

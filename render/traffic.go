@@ -10,9 +10,10 @@ import (
 const (
 	// maxFetches is how many requests of one page reach the fetcher.
 	maxFetches = 1000
-	// maxRepeats is how often a page may ask the same thing, each time after
-	// the last answer, before it counts as polling.
-	maxRepeats = 5
+	// maxRepeats is how often a page may ask a server the same thing, each
+	// time after the last answer. It then gets that answer again, until after
+	// maxReplays it counts as polling.
+	maxRepeats, maxReplays = 5, 25
 	// lostEvent is how long an event that should follow is waited for.
 	lostEvent = 3 * time.Second
 	// unreadBody is the same for the end of a response that a script asked
@@ -48,7 +49,10 @@ type wait struct {
 }
 
 // A question is a request that a page may make many times.
-type question struct{ underWay, rounds int }
+type question struct {
+	underWay, rounds int
+	last             Response // set in round maxRepeats
+}
 
 func newTraffic() traffic {
 	return traffic{fetching: map[string]*exchange{}, open: map[string]wait{}, dropped: map[string]bool{}, asked: map[string]*question{}}

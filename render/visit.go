@@ -15,8 +15,12 @@ import (
 	"github.com/tiptoe-crawler/tiptoe/web/page"
 )
 
-// lastWords is how long a page may keep tiptoe waiting once its render is over.
-const lastWords = 2 * time.Second
+const (
+	// lastWords is how long a page may keep tiptoe waiting once its render is over.
+	lastWords = 5 * time.Second
+	// maxHTML is the length of the longest rendered page, in characters.
+	maxHTML = 64 << 20
+)
 
 var errTimeUp = errors.New("the page's time is up")
 
@@ -66,17 +70,22 @@ func (v *visit) run(ctx context.Context) (*Result, error) {
 
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	html, err := evaluate[string](ctx, v.main(), fmt.Sprintf("serialize(%t)", bytes.Contains(v.job.Body, []byte("shadowrootmode"))))
+	declaresShadows := bytes.Contains(v.job.Body, []byte("shadowrootmode"))
+	html, err := evaluate[string](ctx, v.main(), fmt.Sprintf("serialize(%t, %d)", declaresShadows, maxHTML))
 	if err != nil {
 		return nil, fmt.Errorf("reading the rendered page: %w", err)
 	}
 	res := &Result{HTML: []byte(html), Browser: v.tab.browser.version}
 	v.update(func() {
 		res.Rendering = v.rendering
-		res.Loads = v.ledger.loads(&v.tab.kept)
+		unanswered := Response{Outcome: page.Failed, Reason: "no answer before the render ended"}
+		if res.Redirect != "" {
+			unanswered = Response{Outcome: page.NotSent, Reason: "the page redirected first"}
+		}
+		res.Loads = v.ledger.loads(&v.tab.kept, unanswered)
 	})
 	if v.job.Screenshot {
-		if res.Screenshot, res.Clipped, err = v.tab.photograph(ctx); err != nil {
+		if res.Screenshot, res.Clipped, err = v.tab.photograph(ctx, !res.Unsettled); err != nil {
 			v.update(func() { v.tainted = true })
 			res.Console = append(res.Console, page.Message{Level: "warning", Text: "tiptoe could not take a screenshot: " + err.Error()})
 		}

@@ -26,6 +26,10 @@ const serialize = self.document && makeSerializer();
 const work = trackWork(view);
 const clock = takeClock();
 imposeLimits();
+if (view) announcePaints();
+
+// In a document that may not run scripts, no callback is ever called.
+const scripting = !self.matchMedia?.('(scripting: none)').matches;
 
 // drain waits until the page has no task to run. It returns false if the
 // page is still at it after a while.
@@ -44,13 +48,13 @@ const size = () => document.getElementsByTagName('*').length + (document.body?.t
 
 // step moves the clock by span, lets the page react, and reports on it.
 async function step(span, tab) {
-  if (self.matchMedia?.('(scripting: none)').matches) {
+  if (!scripting) {
     view.refresh();
-    return {}; // no callback would ever run
+    return {};
   }
   await clock.advance(span, drain);
   let drained = await drain();
-  if (view?.refresh()) {
+  if (view?.refresh(clock.next() > 0 && clock.next() <= 16)) {
     if (!tab.painting && !view.canPaint()) return { paint: true, busy: 'a frame' };
     await view.paint();
     drained = await drain();
@@ -64,6 +68,15 @@ async function step(span, tab) {
   return { busy, next, reach: clock.reach(), size: next && view ? size() : 0 };
 }
 
+// pose lets the page adapt to a new viewport, and then hold still.
+async function pose(settled) {
+  if (scripting && settled) {
+    await view.paint();
+    await clock.advance(500, drain);
+  }
+  return view.freeze();
+}
+
 // leave takes away the page's listeners and what it stored in its tab.
 function leave() {
   document.open();
@@ -71,4 +84,4 @@ function leave() {
   self.name = '';
 }
 
-Object.defineProperty(self, '__tiptoe', { value: Object.freeze({ step, serialize, pose: view?.pose, leave }) });
+Object.defineProperty(self, '__tiptoe', { value: Object.freeze({ step, serialize, pose, leave }) });

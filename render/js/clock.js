@@ -1,20 +1,26 @@
 // takeClock puts timers, animation frames and idle callbacks on a clock that
-// stands still until it is moved. Date and performance.now show the real time
-// plus all that was skipped.
+// stands still until it is moved. Date and performance.now show that clock, so
+// a page sees the same times however slow the machine or the network is.
 function takeClock() {
   const { Date: RealDate, eval: evalGlobally, reportError } = self;
   const realNow = performance.now.bind(performance);
   const timers = new Map();
   let now = 0;
+  let shown = 0; // the latest time that the page has read
   let reach = 0;
   let lastID = 0;
   let nested = false; // a timer's callback is running
-  let frameLength = 16;
+  let drawing = 0; // the real time spent in animation frames
+
+  // Each reading is a little later than the last, or a loop that waits for
+  // the time to pass would never end.
+  const read = () => (shown = Math.max(shown + 0.01, now));
 
   function schedule(delay, callback, repeats = false) {
     delay = Math.max(delay | 0, nested || repeats ? 4 : 1);
-    if (!repeats && delay <= 5000 && now < 5000) reach = Math.max(reach, now + delay);
-    timers.set(++lastID, { id: lastID, due: now + delay, period: repeats ? delay : 0, callback });
+    const due = Math.ceil(Math.max(now, shown)) + delay;
+    if (!repeats && delay <= 5000 && now < 5000) reach = Math.max(reach, due);
+    timers.set(++lastID, { id: lastID, due, period: repeats ? delay : 0, callback });
     return lastID;
   }
 
@@ -49,18 +55,18 @@ function takeClock() {
 
   // As on a slow device, frames that are costly to draw come less often.
   self.requestAnimationFrame = (callback) =>
-    schedule(frameLength - (now % frameLength), () => {
+    schedule(drawing < 1500 ? 16 : 100, () => {
       const start = realNow();
-      callback(start + now);
-      frameLength = realNow() - start > 8 ? 96 : 16;
+      callback(read());
+      drawing += realNow() - start;
     });
 
   if (self.requestIdleCallback) {
     self.cancelIdleCallback = cancel;
     self.requestIdleCallback = (callback) =>
       schedule(1, () => {
-        const end = realNow() + 50;
-        callback({ didTimeout: false, timeRemaining: () => Math.max(0, end - realNow()) });
+        const end = read() + 50;
+        callback({ didTimeout: false, timeRemaining: () => Math.max(0, end - read()) });
       });
   }
 
@@ -75,11 +81,13 @@ function takeClock() {
     return postTask.call(scheduler, task, { ...options, delay: 0 });
   });
 
-  const dateNow = RealDate.now;
-  performance.now = () => realNow() + now;
-  RealDate.now = () => dateNow() + now;
+  const start = RealDate.now();
+  const dateNow = () => start + Math.floor(read());
+  performance.now = read;
+  Object.defineProperty(Event.prototype, 'timeStamp', { get: read });
+  RealDate.now = dateNow;
   self.Date = RealDate.prototype.constructor = new Proxy(RealDate, {
-    construct: (_, args, target) => Reflect.construct(RealDate, args.length ? args : [dateNow() + now], target),
+    construct: (_, args, target) => Reflect.construct(RealDate, args.length ? args : [dateNow()], target),
   });
 
   return {

@@ -16,6 +16,13 @@ function imposeLimits() {
     return (state >>> 0) / 2 ** 32;
   };
 
+  // Each message costs a round of the protocol, and only the first are kept.
+  let messages = 0;
+  console.log = console.info = console.debug = () => {};
+  for (const level of ['warn', 'error']) {
+    wrap(console, level, (log, that, args) => void (messages++ < 1000 && log.apply(that, args)));
+  }
+
   // Fonts are seldom fetched, and a page that waits for one must go on.
   wrap(FontFace.prototype, 'load', (load, face) => load.call(face).catch(() => face));
   wrap(self.fonts ?? document.fonts, 'load', (load, fonts, args) => load.apply(fonts, args).catch(() => []));

@@ -38,10 +38,11 @@ function makeSerializer() {
     return `<${name}${list}>${flattenAll(childNodes(root ?? node))}</${name}>`;
   }
 
-  return (declaresShadows) => {
+  return (declaresShadows, maxLength) => {
     const { doctype, documentElement: root } = document;
     if (!root) return '';
     const html = hasShadows || declaresShadows ? flatten(root) : root.outerHTML;
+    if (html.length > maxLength) throw new RangeError(`its HTML is longer than ${maxLength} characters`);
     return (doctype ? new XMLSerializer().serializeToString(doctype) : '') + html.toWellFormed();
   };
 }

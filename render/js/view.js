@@ -55,25 +55,33 @@ function watchView(realTimeout) {
       realTimeout(resolve, self === top ? 2000 : 100);
     });
 
-  // Asking for animations computes styles, but no layout.
-  const finiteAnimations = () =>
-    document
-      .getAnimations()
-      .filter((a) => a.playState === 'running' && a.playbackRate && Number.isFinite(a.effect?.getComputedTiming().endTime));
-
-  let finishes = 0;
-  return {
-    // refresh brings styles up to date, which requests their images and fonts.
-    // It reports whether the page needs a frame.
-    refresh() {
-      if (document.fonts.size) document.documentElement?.getBoundingClientRect();
-      const running = finiteAnimations();
-      // A page may start an animation whenever one ends, hence the limit.
-      if (running.length && finishes++ < 50) {
-        running.forEach((animation) => animation.finish());
-        stale = true;
+  // endAnimations skips to the end of each animation, or cancels one that has
+  // none, and reports whether any ended. It also brings styles up to date,
+  // which requests their images.
+  function endAnimations() {
+    let ended = false;
+    for (const animation of document.getAnimations()) {
+      if (animation.playState !== 'running') continue;
+      if (animation.playbackRate && Number.isFinite(animation.effect?.getComputedTiming().endTime)) {
+        animation.finish();
+        ended = true;
+      } else if (animation.timeline === document.timeline) {
+        animation.cancel();
       }
-      return stale;
+    }
+    return ended;
+  }
+
+  let endings = 0;
+  let wishes = 0;
+  return {
+    // refresh reports whether the page needs a frame. One that is in the midst
+    // of changing gets only some of those it wishes for.
+    refresh(changing) {
+      if (document.fonts.size) document.documentElement?.getBoundingClientRect(); // layout requests them
+      // A page may start an animation whenever one ends, hence the limit.
+      if (endAnimations() && endings++ < 50) stale = true;
+      return stale && (!changing || ++wishes < 5 || wishes % 5 === 0);
     },
 
     invalidate: observeChanges,
@@ -84,11 +92,9 @@ function watchView(realTimeout) {
       await frame();
     },
 
-    // pose makes the page hold still, and returns the size of its picture.
-    async pose() {
-      await frame();
-      finiteAnimations().forEach((animation) => animation.finish());
-      document.getAnimations().forEach((animation) => animation.playState === 'running' && animation.cancel());
+    // freeze ends all animation, and returns the size of the page's picture.
+    freeze() {
+      endAnimations();
       if (document.activeElement?.style) document.activeElement.style.caretColor = 'transparent';
       return { width: innerWidth, height: Math.max(innerHeight, document.scrollingElement?.scrollHeight ?? 0) };
     },

@@ -77,17 +77,6 @@ function trackWork(view) {
     true,
   );
 
-  // Some pages load their scripts only after the first paint.
-  let painted;
-  wrap(PerformanceObserver.prototype, 'observe', (observe, that, args) => {
-    if (!painted && /paint/.test([args[0]?.type, args[0]?.entryTypes])) {
-      painted = new PerformanceObserver(begin('the first paint', 1000));
-      observe.call(painted, { type: 'paint', buffered: true });
-      view?.invalidate();
-    }
-    return observe.apply(that, args);
-  });
-
   return {
     // busy names some work that is under way, or returns ''.
     busy(tab) {
