@@ -70,7 +70,7 @@ func TestWaitsForContent(t *testing.T) {
 		"end of a transition":  `gap.style.transition = 'opacity 3s'; gap.offsetTop; gap.style.opacity = 0; gap.ontransitionend = () => show('done')`,
 		"first paint":          `new PerformanceObserver((_, o) => { o.disconnect(); show('done') }).observe({type: 'paint', buffered: true})`,
 		"view transition":      `document.startViewTransition(() => show('done'))`,
-		"visible page":         `onfocus = document.onvisibilitychange = e => show(e.type); new ResizeObserver(() => {}).observe(gap); document.hidden || show('done')`,
+		"visible page":         `onfocus = document.onvisibilitychange = e => show(e.type); new ResizeObserver(() => document.hidden || innerHeight < 9000 || show('done')).observe(gap)`,
 		"font":                 `new FontFace('f', 'url(/f.woff2)').load().then(() => show('done'))`,
 		"awaited image":        `Object.assign(new Image, {src: 'OTHER/a.png', crossOrigin: ''}).decode().then(() => show('done'))`,
 		"dynamic import":       `setTimeout(() => import('/a.js').then(m => show(m.default)), 100)`,

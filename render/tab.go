@@ -81,7 +81,7 @@ type tab struct {
 }
 
 func openTab(b *browser, s setup) (*tab, error) {
-	t := &tab{setup: s, browser: b}
+	t := &tab{setup: s, browser: b, painting: true}
 	t.ctx, t.end = context.WithCancelCause(b.ctx)
 	session, detach := chromedp.NewContext(b.ctx,
 		chromedp.WithNewBrowserContext(),
@@ -123,7 +123,7 @@ func (t *tab) prepare(ctx context.Context, session *chromedp.Target) error {
 		command(t, cdppage.SetLifecycleEventsEnabled, cdppage.SetLifecycleEventsEnabledParams{}),
 		command(t, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{}),
 
-		t.minimise,
+		t.paint(false),
 		watchNetwork(t),
 		command(t, fetch.Enable, fetch.EnableParams{}),
 		command(t, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: agentScript()}),
@@ -136,29 +136,23 @@ func (t *tab) prepare(ctx context.Context, session *chromedp.Target) error {
 	)
 }
 
-// minimise hides the tab, so that Chrome paints nothing, which nearly halves
-// the cost of a page. A browser that cannot do it is slower, and no less right.
-func (t *tab) minimise(ctx context.Context) error {
-	if t.screenshot {
-		return nil
-	}
-	w, err := chromedp.CallBrowser(ctx, cdpbrowser.GetWindowForTarget, cdpbrowser.GetWindowForTargetParams{TargetID: t.TargetID})
-	if err == nil {
-		_, _ = chromedp.CallBrowser(ctx, cdpbrowser.SetWindowBounds, cdpbrowser.SetWindowBoundsParams{
-			WindowID: w.WindowID, Bounds: &cdpbrowser.Bounds{WindowState: cdpbrowser.WindowStateMinimized},
-		})
-	}
-	return nil
-}
-
-// paint makes a minimised tab paint after all, or stop again.
+// paint restores the tab's window, or minimises it. Chrome then paints
+// nothing, which nearly halves the cost of a page. A browser that cannot
+// minimise is slower and no less right, so errors are of no interest.
 func (t *tab) paint(on bool) call {
 	return func(ctx context.Context) error {
-		if t.painting == on {
+		if t.painting == on || t.screenshot {
 			return nil
 		}
 		t.painting = on
-		return command(t, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: on})(ctx)
+		bounds := &cdpbrowser.Bounds{WindowState: cdpbrowser.WindowStateMinimized}
+		if on {
+			bounds.WindowState = cdpbrowser.WindowStateNormal
+		}
+		if w, err := cdp.Call(ctx, t, cdpbrowser.GetWindowForTarget, cdpbrowser.GetWindowForTargetParams{}); err == nil {
+			_, _ = cdp.Call(ctx, t, cdpbrowser.SetWindowBounds, cdpbrowser.SetWindowBoundsParams{WindowID: w.WindowID, Bounds: bounds})
+		}
+		return nil
 	}
 }
 

@@ -55,7 +55,7 @@ async function step(span, tab) {
   await clock.advance(span, drain);
   let drained = await drain();
   if (view?.refresh(clock.next() > 0 && clock.next() <= 16)) {
-    if (!tab.painting && !view.canPaint()) return { paint: true, busy: 'a frame' };
+    if (!tab.painting) return { paint: true, busy: 'a frame' };
     await view.paint();
     drained = await drain();
   }

@@ -6,7 +6,6 @@ function watchView(realTimeout) {
   let changes;
 
   // The tab is hidden until a page needs frames. The page is not to know.
-  const reallyHidden = Object.getOwnPropertyDescriptor(Document.prototype, 'hidden').get;
   Object.defineProperties(Document.prototype, {
     hidden: { get: () => false },
     webkitHidden: { get: () => false },
@@ -58,9 +57,9 @@ function watchView(realTimeout) {
   // endAnimations skips to the end of each animation, or cancels one that has
   // none, and reports whether any ended. It also brings styles up to date,
   // which requests their images.
-  function endAnimations() {
+  function endAnimations(root = document) {
     let ended = false;
-    for (const animation of document.getAnimations()) {
+    for (const animation of root.getAnimations()) {
       if (animation.playState !== 'running') continue;
       if (animation.playbackRate && Number.isFinite(animation.effect?.getComputedTiming().endTime)) {
         animation.finish();
@@ -71,6 +70,12 @@ function watchView(realTimeout) {
     }
     return ended;
   }
+
+  const shadowRoots = [];
+  wrap(Element.prototype, 'attachShadow', (attach, host, args) => {
+    shadowRoots.push(attach.apply(host, args));
+    return shadowRoots.at(-1);
+  });
 
   let endings = 0;
   let wishes = 0;
@@ -85,7 +90,6 @@ function watchView(realTimeout) {
     },
 
     invalidate: observeChanges,
-    canPaint: () => !reallyHidden.call(document),
 
     async paint() {
       stale = false;
@@ -94,7 +98,7 @@ function watchView(realTimeout) {
 
     // freeze ends all animation, and returns the size of the page's picture.
     freeze() {
-      endAnimations();
+      [document, ...shadowRoots].forEach((root) => endAnimations(root));
       if (document.activeElement?.style) document.activeElement.style.caretColor = 'transparent';
       return { width: innerWidth, height: Math.max(innerHeight, document.scrollingElement?.scrollHeight ?? 0) };
     },
