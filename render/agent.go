@@ -10,7 +10,7 @@ import (
 )
 
 // The agent is the script that runs in every document and worker before the
-// page's own. Each file but the last declares one function.
+// page's own. Each file but the last declares one function, which that one calls.
 var (
 	//go:embed js/clock.js
 	clockJS string

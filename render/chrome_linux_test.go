@@ -111,9 +111,7 @@ func TestBrowserCrashCostsOnePage(t *testing.T) {
 		})
 	}
 	waiting.Wait()
-	job2 := job
-	job2.Cache = "culprit"
-	_, err := chrome.Render(t.Context(), job2, fetcherFunc(func(context.Context, render.Request, func()) render.Response {
+	_, err := chrome.Render(t.Context(), job, fetcherFunc(func(context.Context, render.Request, func()) render.Response {
 		kill(processes(""))
 		return render.Response{Outcome: page.Failed}
 	}))

@@ -52,8 +52,8 @@ func (v *visit) log(m page.Message) {
 		return
 	}
 	m.Text, m.URL = shorten(m.Text), shorten(m.URL)
-	if console := v.rendering.Console; len(console) < maxMessages && !slices.Contains(console, m) {
-		v.rendering.Console = append(console, m)
+	if r := &v.rendering; len(r.Console) < maxMessages && !slices.Contains(r.Console, m) {
+		r.Console = append(r.Console, m)
 	}
 }
 

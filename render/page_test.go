@@ -2,6 +2,7 @@ package render_test
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/color"
 	"image/png"
@@ -123,7 +124,7 @@ func TestAwkwardPages(t *testing.T) {
 	chrome := chrometest.Start(t, render.Options{Tabs: 1})
 	s := serve(t, routes{"/get": redirect("/file"), "/file": func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Disposition", "attachment")
-		w.Write([]byte("data"))
+		fmt.Fprint(w, "data")
 	}})
 	for name, c := range map[string]struct {
 		body, header, value string

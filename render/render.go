@@ -36,7 +36,7 @@ type Job struct {
 type Result struct {
 	page.Rendering
 
-	HTML       []byte // the final DOM in UTF-8, with shadow trees flattened
+	HTML       []byte // the final DOM, shadow trees flattened; UTF-8, whatever it declares
 	Screenshot []byte // PNG
 	Browser    string // Chrome's name and version
 }

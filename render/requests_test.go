@@ -200,7 +200,7 @@ func TestCORSAndCookies(t *testing.T) {
 		"/open": func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Access-Control-Allow-Origin", "*")
 			w.Header().Set("Access-Control-Allow-Headers", "X-Key")
-			io.Copy(w, r.Body)
+			_, _ = io.Copy(w, r.Body)
 		},
 		"/login": func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Set-Cookie", "c=3; HttpOnly")

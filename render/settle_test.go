@@ -3,7 +3,6 @@ package render_test
 import (
 	"context"
 	"fmt"
-	"io"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -18,7 +17,7 @@ func slowly(d time.Duration, body string) func(http.ResponseWriter, *http.Reques
 	return func(w http.ResponseWriter, r *http.Request) {
 		select {
 		case <-time.After(d):
-			io.WriteString(w, body)
+			fmt.Fprint(w, body)
 		case <-r.Context().Done():
 		}
 	}
@@ -39,7 +38,7 @@ func TestWaitsForContent(t *testing.T) {
 		"/frame":    `<script>setTimeout(() => fetch('/api').then(r => r.text()).then(s => parent.postMessage(s, '*')), 2000)</script>`,
 		"/job": func(w http.ResponseWriter, _ *http.Request) {
 			if polls.Add(1) == 3 {
-				io.WriteString(w, "done")
+				fmt.Fprint(w, "done")
 			}
 		},
 	})
@@ -120,7 +119,7 @@ func TestPollingDoesNotHoldThePage(t *testing.T) {
 			t.Parallel()
 			s := serve(t, routes{"/poll": func(w http.ResponseWriter, _ *http.Request) {
 				w.Header().Set("Content-Type", "text/event-stream")
-				io.WriteString(w, "retry: 10\ndata: x\n\n")
+				fmt.Fprint(w, "retry: 10\ndata: x\n\n")
 			}})
 			wantShown(t, mustRender(t, chrome, s.job(`<script>setTimeout(show, 3000, 'done');`+script+`</script>`)), "done")
 			if n := len(s.requests()); n < 1 || n > 5 {

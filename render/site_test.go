@@ -48,7 +48,7 @@ func serve(t *testing.T, r routes) *site {
 			if w.Header().Set("Content-Type", "text/html"); path.Ext(req.URL.Path) != "" {
 				w.Header().Set("Content-Type", mime.TypeByExtension(path.Ext(req.URL.Path)))
 			}
-			io.WriteString(w, s.expand(route))
+			fmt.Fprint(w, s.expand(route))
 		case func(http.ResponseWriter, *http.Request):
 			route(w, req)
 		default:
@@ -155,9 +155,10 @@ func (s *site) wantLoads(t *testing.T, res *render.Result, want ...string) {
 	var got []string
 	for _, l := range res.Loads {
 		line := fmt.Sprintf("%s %s %s %s<-%s %s", l.Method, l.URL, l.Kind, l.Source, l.Initiator, l.Outcome)
-		if l.Outcome == page.Loaded {
+		switch l.Outcome {
+		case page.Loaded:
 			line += fmt.Sprint(" ", l.Status)
-		} else if l.Outcome == page.NotSent || l.Outcome == page.Failed {
+		case page.NotSent, page.Failed:
 			line += ": " + l.Reason
 		}
 		got = append(got, strings.NewReplacer(s.URL, "", s.other, "OTHER").Replace(line))

@@ -16,11 +16,14 @@ function imposeLimits() {
     return (state >>> 0) / 2 ** 32;
   };
 
-  // Each message costs a round of the protocol, and only the first are kept.
+  // A flood of messages would hold up every tab, and only a few are kept.
   let messages = 0;
-  console.log = console.info = console.debug = () => {};
-  for (const level of ['warn', 'error']) {
-    wrap(console, level, (log, that, args) => void (messages++ < 1000 && log.apply(that, args)));
+  for (const method of Object.keys(console)) {
+    if (['context', 'createTask', 'memory'].includes(method)) continue; // these print nothing
+    wrap(console, method, (log, that, args) => {
+      const kept = method === 'error' || method === 'warn' || (method === 'assert' && !args[0]);
+      if (kept && messages++ < 1000) log.apply(that, args);
+    });
   }
 
   // Fonts are seldom fetched, and a page that waits for one must go on.
