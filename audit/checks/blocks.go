@@ -50,7 +50,7 @@ func blockChecks() []*Check {
 
 func harmOf(b *site.Block, n *site.Node) harm {
 	switch kind := n.Kind(); {
-	case site.IsAnalytics(n.URL):
+	case urls.IsAnalytics(n.URL):
 		return harmless
 	case (kind == page.Script || kind == page.Stylesheet) && b.Own:
 		return hidesOwnCode

@@ -54,7 +54,7 @@ func sawAllLinks(p *Pass) bool {
 		return false
 	}
 	for n := range p.Pages() {
-		hidesLinks := n.Shell || n.Challenge != "" || n.State == visit.Failed || visit.IsTrouble(n.Status) || n.Cause == visit.Nofollow
+		hidesLinks := n.Shell || n.Challenge != "" || n.State == visit.Failed || visit.IsTrouble(n.Status)
 		if n.Depth != site.None && hidesLinks {
 			return false
 		}
@@ -76,8 +76,12 @@ func orphans(p *Pass) {
 		reached[set[0].ID] = slices.ContainsFunc(set, func(n *site.Node) bool { return reached[n.ID] })
 	}
 	for n := range p.Pages() {
-		if n.Sitemap != "" && n.Verdict == site.Indexable && !reached[n.ID] {
-			p.Report("", n, "")
+		if n.Sitemap == "" || n.Verdict != site.Indexable || reached[n.ID] {
+			continue
+		}
+		if f := p.Report("", n, ""); !p.Run.Settings.Render {
+			f.Say("No link in the HTML leads to pages that the sitemap lists").
+				Advise("Link to them, or if they are obsolete, take them down. If scripts add the links, --render finds them.")
 		}
 	}
 }

@@ -100,7 +100,7 @@ func siteNoindex(p *Pass) {
 	}
 	pg := p.Page(p.Nodes[f.Pages[0]])
 	if f.Show(pg.URL, noindexSource(p, pg)); headerDirectives(p, pg).Noindex {
-		f.Advise("Remove the X-Robots-Tag header before launch. To audit the site as it will be without it, add --set-aside.")
+		f.Advise("Remove the X-Robots-Tag header before launch. To audit the site as it will be without it, add --set-aside-noindex.")
 	}
 }
 

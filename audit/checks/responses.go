@@ -10,6 +10,7 @@ import (
 	"github.com/tiptoe-crawler/tiptoe/audit/site"
 	"github.com/tiptoe-crawler/tiptoe/store"
 	"github.com/tiptoe-crawler/tiptoe/web/page"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
 	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
 
@@ -28,7 +29,7 @@ func responseChecks() []*Check {
 			"Pages then look or work wrong for everyone.",
 		Fix: "Restore the file, or correct or remove what refers to it.",
 	}, {
-		Name: "broken-resource", Severity: Warning, Page: brokenResource,
+		Name: "broken-resource", Severity: Warning, Page: brokenResource, Site: brokenInSheets,
 		Title: "An image or another resource is broken",
 		Doc:   "An image, font, medium or frame answers with an error or not at all, or another site's script or stylesheet does so in a way that may pass.",
 		Fix:   "Restore the file, or correct or remove what refers to it.",
@@ -102,7 +103,7 @@ func namedBy(u site.Use) string {
 
 func brokenCode(p *Pass, pg *site.Page) {
 	for _, u := range pg.Resources {
-		if !isCode(u) || site.IsAnalytics(u.URL) && !u.Own {
+		if !isCode(u) || urls.IsAnalytics(u.URL) && !u.Own {
 			continue
 		}
 		switch end := u.End(); {
@@ -128,15 +129,32 @@ func isFallback(p *Pass, n *site.Node) bool {
 func brokenResource(p *Pass, pg *site.Page) {
 	for _, u := range pg.Resources {
 		// Scripts often expect an error of a data request, such as "not logged in".
-		if u.Fine || u.As == page.Data || u.As == page.Other || site.IsAnalytics(u.URL) {
+		if u.Fine || u.As == page.Data || u.As == page.Other || urls.IsAnalytics(u.URL) {
 			continue
 		}
 		switch end := u.End(); {
 		case isCode(u) && (isDead(end) || u.IsEndless()):
 		case u.IsEndless():
 			p.Report(u.URL, pg.Node, namedBy(u)).Say("The %s %s redirects without end", u.As, u.URL)
-		case end.IsBroken() && (end.Own || !turnsAway(end)):
+		case !end.IsBroken() || !end.Own && turnsAway(end):
+		case u.Via != nil: // the stylesheet is the one place to mend
+			if !p.Silenced(p.check, end.URL) {
+				p.Report(u.Via.URL, pg.Node, "").Say("The stylesheet %s names files that are broken", u.Via.URL).
+					Advise("Restore the files, or remove the rules that name them. A browser asks for one only where its rule applies.")
+			}
+		default:
 			p.Report(end.URL, pg.Node, namedBy(u)).sayAnswer(p, "The "+string(u.As)+" ", end)
+		}
+	}
+}
+
+// brokenInSheets gives the findings about stylesheets their evidence.
+func brokenInSheets(p *Pass) {
+	for subject, f := range p.findings {
+		for _, u := range p.LoadedBy(p.Node(subject)) {
+			if end := u.End(); end.IsBroken() && !isCode(u) {
+				f.Show(u.URL, answer(p, end))
+			}
 		}
 	}
 }

@@ -80,7 +80,7 @@ func (s *Site) Mend(blocks ...*Block) *robots.Fix {
 		lines[b.Line] = true
 		for _, n := range b.Resources {
 			// What the start page's own rule blocks is freed by lifting that rule.
-			if hop := n.BlockedHop(); !s.Shuts(b.Rule) && !hop.IsPage() && !IsAnalytics(hop.URL) {
+			if hop := n.BlockedHop(); !s.Shuts(b.Rule) && !hop.IsPage() && !urls.IsAnalytics(hop.URL) {
 				free = append(free, hop.URL)
 			}
 		}
@@ -91,7 +91,7 @@ func (s *Site) Mend(blocks ...*Block) *robots.Fix {
 	// A visitor's render shows what the freed scripts would go on to load.
 	for _, c := range s.Run.Comparisons {
 		for _, b := range c.Blocks {
-			if n := s.Find(b.URL); b.RobotsURL == robotsURL && !IsAnalytics(b.URL) && (n == nil || lines[b.Line] && !n.IsPage()) {
+			if n := s.Find(b.URL); b.RobotsURL == robotsURL && !urls.IsAnalytics(b.URL) && (n == nil || lines[b.Line] && !n.IsPage()) {
 				free = append(free, b.URL)
 			}
 		}
@@ -124,28 +124,4 @@ func (s *Site) findShut() (shut Rule) {
 		shut = n.Rule
 	}
 	return shut
-}
-
-// IsAnalytics reports whether a URL belongs to a well-known service that counts
-// visits or sells advertising. A page loses nothing when it is blocked.
-func IsAnalytics(url string) bool {
-	host := "." + urls.Host(url)
-	for _, domain := range [...]string{
-		".google-analytics.com", ".analytics.google.com", ".googletagmanager.com", ".doubleclick.net",
-		".googlesyndication.com", ".googleadservices.com", ".connect.facebook.net", ".hotjar.com", ".clarity.ms",
-		".bat.bing.com", ".segment.com", ".segment.io", ".mixpanel.com", ".amplitude.com", ".plausible.io",
-		".usefathom.com", ".matomo.cloud", ".cloudflareinsights.com", ".snap.licdn.com", ".ads-twitter.com",
-		".analytics.tiktok.com", ".mc.yandex.ru", ".hs-analytics.net", ".nr-data.net", ".stats.wp.com",
-	} {
-		if strings.HasSuffix(host, domain) {
-			return true
-		}
-	}
-	path := urls.Path(url)
-	for _, end := range [...]string{"/analytics.js", "/gtag/js", "/gtm.js", "/matomo.js", "/piwik.js", "/_vercel/insights/script.js"} {
-		if strings.HasSuffix(path, end) {
-			return true
-		}
-	}
-	return false
 }

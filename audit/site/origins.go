@@ -62,7 +62,7 @@ func (s *Site) prefer(domain string) error {
 	switch {
 	case err != nil:
 		return err
-	case origin == s.Preferred || s.IsTwin(origin):
+	case origin == s.Preferred || urls.AreTwins(s.Preferred, origin):
 		s.Preferred = origin
 	case urls.IsLocal(s.Preferred): // one config file serves the build and the live site
 	default:
@@ -120,11 +120,7 @@ func (s *Site) findProduction(declared, listed string) string {
 func samePath(a, b string) bool { return urls.PathQuery(a) == urls.PathQuery(b) }
 
 // IsTwin reports whether a URL is on a www or http twin of the preferred origin.
-func (s *Site) IsTwin(url string) bool {
-	// Most URLs that are asked about are other sites': spare them the full test.
-	host := strings.TrimPrefix(urls.Host(s.Preferred), "www.")
-	return strings.HasSuffix(urls.Host(url), host) && urls.AreTwins(s.Preferred, urls.Origin(url))
-}
+func (s *Site) IsTwin(url string) bool { return slices.Contains(s.twins, urls.Origin(url)) }
 
 // InProduction reports whether a URL is on the Production origin.
 func (s *Site) InProduction(url string) bool {

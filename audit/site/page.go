@@ -123,6 +123,9 @@ func (s *Site) fillResources(p *Page) {
 	}
 }
 
+// LoadedBy returns what a stylesheet itself names.
+func (s *Site) LoadedBy(sheet *Node) []Use { return s.sheets[sheet] }
+
 // fillLoads adds what the render loaded. A redirect's later hops are left out:
 // they are the Chain of the first.
 func (s *Site) fillLoads(p *Page, add func(Use)) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tiptoe-crawler/tiptoe/web/page"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
 	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
 
@@ -23,7 +24,7 @@ func (p *Page) Withheld() []page.Load {
 	}
 	var withheld []page.Load
 	for _, l := range p.Rendering.Loads {
-		if l.Outcome == page.Withheld && MakesContent(l.Kind) && !IsAnalytics(l.URL) {
+		if l.Outcome == page.Withheld && MakesContent(l.Kind) && !urls.IsAnalytics(l.URL) {
 			withheld = append(withheld, l)
 		}
 	}
@@ -56,7 +57,7 @@ func (p *Page) IsBlank() bool {
 func (p *Page) MissingCode() []Use {
 	var missing []Use
 	for _, u := range p.Resources {
-		if end := u.End(); (u.As == page.Script || u.As == page.Data) && (end.State == visit.Blocked || end.IsBroken()) && !IsAnalytics(u.URL) {
+		if end := u.End(); (u.As == page.Script || u.As == page.Data) && (end.State == visit.Blocked || end.IsBroken()) && !urls.IsAnalytics(u.URL) {
 			missing = append(missing, u)
 		}
 	}

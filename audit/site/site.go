@@ -52,6 +52,7 @@ type Site struct {
 
 	index     index
 	unknown   *Outcome
+	twins     []string // of Preferred
 	startHash uint64
 	shut      Rule
 	readable  int             // nodes that Read has to read
@@ -91,6 +92,7 @@ func Load(ctx context.Context, st *store.Store, number int, preferred string) (*
 	if err := s.findOrigins(preferred); err != nil {
 		return nil, err
 	}
+	s.twins = urls.Twins(s.Preferred)
 	return s, s.Err()
 }
 
