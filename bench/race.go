@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -67,9 +68,7 @@ func (b *bench) race(ctx context.Context, srv *server, runs int, programs ...pro
 			if err == nil && first == nil {
 				first = pages
 			}
-			if err == nil {
-				err = samePages(pages, first, srv.pages)
-			}
+			err = cmp.Or(err, srv.wholeSite(pages), samePages(pages, first))
 			log.Printf("  %s: %.2f s, %.2f s of CPU, %d pages in %d requests", p.name, u.wall, u.cpu, len(pages), len(hits))
 			b.record(&results[i], u, err)
 			results[i].pages = len(pages)
@@ -95,24 +94,34 @@ func (b *bench) visit(ctx context.Context, srv *server, p program) (usage, []hit
 		return usage{}, nil, err
 	}
 	u, runErr := b.measure(ctx, p.argv...)
-	if exit, ok := errors.AsType[*exec.ExitError](runErr); ok && exit.ExitCode() == p.allow {
-		runErr = nil
-	}
 	hits, err := srv.takeHits()
-	if err = errors.Join(runErr, err); err == nil && p.check != nil {
+	if err = errors.Join(allowing(p.allow, runErr), err); err == nil && p.check != nil {
 		err = p.check(u, hits)
 	}
 	return u, hits, err
 }
 
-func samePages(got, first []string, want int) error {
-	if len(got) == 0 || want > 0 && len(got) != want {
-		return fmt.Errorf("it fetched %d pages, which is not the whole site", len(got))
+// allowing drops the error of a program that ended with that exit code.
+func allowing(code int, err error) error {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == code {
+		return nil
 	}
+	return err
+}
+
+// wholeSite checks the number of pages, where that is known.
+func (s *server) wholeSite(pages []string) error {
+	if len(pages) == 0 || s.pages > 0 && len(pages) != s.pages {
+		return fmt.Errorf("it fetched %d pages, which is not the whole site", len(pages))
+	}
+	return nil
+}
+
+func samePages(got, first []string) error {
 	for _, page := range slices.Concat(got, first) {
 		_, inGot := slices.BinarySearch(got, page)
 		if _, inFirst := slices.BinarySearch(first, page); inGot != inFirst {
-			return fmt.Errorf("it fetched %d pages and the first run %d; only one fetched %s", len(got), len(first), page)
+			return fmt.Errorf("it fetched %d pages and the first run %d; only one fetched %.80s", len(got), len(first), page)
 		}
 	}
 	return nil
@@ -154,7 +163,7 @@ func (b *bench) storedDOMs(late string) func(usage, []hit) error {
 	}
 }
 
-// printedDOMs checks that a peer printed each page with its late content.
+// printedDOMs checks that a program printed each page with its late content.
 func (b *bench) printedDOMs(late string) func(usage, []hit) error {
 	return func(_ usage, hits []hit) error {
 		file, err := os.Open(b.path("stdout"))
@@ -164,7 +173,9 @@ func (b *bench) printedDOMs(late string) func(usage, []hit) error {
 		defer file.Close()
 		complete := 0
 		for pages := json.NewDecoder(file); ; {
-			var page struct{ HTML string }
+			var page struct {
+				HTML string `json:"rendered_html"`
+			}
 			if err := pages.Decode(&page); errors.Is(err, io.EOF) {
 				return allComplete(complete, hits)
 			} else if err != nil {

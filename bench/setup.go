@@ -50,7 +50,7 @@ func (b *bench) prepare(ctx context.Context, chosen []benchmark) error {
 	}
 	missing := slices.DeleteFunc(needs(chosen), func(pkg string) bool { return b.skips(pkg) || isInstalled(pkg) })
 	if len(missing) > 0 {
-		return fmt.Errorf("Debian packages are missing: apt install %s", strings.Join(missing, " ")) //nolint:staticcheck // a name
+		return fmt.Errorf("some Debian packages are missing: apt install %s", strings.Join(missing, " "))
 	}
 	log.Print("building")
 	if err := execute(ctx, "..", "go", "build", "-o", b.path("tiptoe"), "./cmd/tiptoe"); err != nil {

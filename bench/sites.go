@@ -181,7 +181,7 @@ func (s *site) appendLink(page []byte, to int) []byte {
 	}
 	page = append(strconv.AppendInt(append(page, `<a href="/p/`...), int64(to), 10), ".html"...)
 	if s.query > 0 {
-		page = append(append(page, "?view=list&amp;filter="...), strings.Repeat("a%2Cb", s.query/5)...)
+		page = append(append(page, "?view=list&filter="...), strings.Repeat("blue-", s.query/5)...)
 	}
 	return append(strconv.AppendInt(append(page, `">Page `...), int64(to), 10), "</a> "...)
 }

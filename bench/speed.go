@@ -13,7 +13,7 @@ import (
 // What only a script adds to a page.
 const (
 	shopLate   = "Review 5 of product"
-	pythonLate = `title="Collapse sidebar"`
+	pythonLate = "background-color: rgb(204, 204, 204)" // of the button that folds the sidebar
 )
 
 // compare races tiptoe and its peers on one site, and prints their rows.
@@ -96,10 +96,10 @@ func (b *bench) python(ctx context.Context) error {
 func (b *bench) inspect(ctx context.Context) error {
 	return b.compare(ctx, "react", "Inspect one page", func(srv *server) []program {
 		srv.pages = 1
-		argv := append([]string{b.path("tiptoe"), "inspect", srv.url, "--fail-on", "never", "--dir", b.out()}, srv.tiptoeFlags()...)
+		argv := append([]string{b.path("tiptoe"), "inspect", srv.url, "--fail-on", "never", "--format", "json", "--dir", b.out()}, srv.tiptoeFlags()...)
 		peer := b.browser("screenshot", 1, shopLate, srv.url, b.path("shot.png"))
 		peer.name = "puppeteer"
-		return []program{{name: "tiptoe", argv: argv, check: b.storedDOMs(shopLate)}, peer}
+		return []program{{name: "tiptoe", argv: argv, check: b.printedDOMs(shopLate)}, peer}
 	})
 }
 

@@ -28,6 +28,6 @@ export async function read(page) {
     html: document.documentElement.outerHTML,
     links: [...new Set([...document.links].filter((a) => a.origin === location.origin).map((a) => a.href.split('#')[0]))],
   }));
-  console.log(JSON.stringify({ html }));
+  console.log(JSON.stringify({ rendered_html: html }));
   return links.filter((link) => /(\/|\.html)$/.test(link));
 }

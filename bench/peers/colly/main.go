@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"sync"
@@ -22,6 +23,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
+	debug.SetGCPercent(400) // as tiptoe does, trade memory for time
 	c := colly.NewCollector(colly.Async(), colly.AllowedDomains(start.Hostname()), colly.MaxBodySize(0))
 	c.WithTransport(&http.Transport{MaxIdleConnsPerHost: threads})
 	c.DisableCookies()
