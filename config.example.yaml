@@ -22,6 +22,15 @@ no-render: false # for inspect, which renders unless told not to
 allow-post: false
 # chrome: /usr/bin/chromium
 
+# Rendering on other machines. A login is better kept in TIPTOE_NATS_AUTH.
+# nats: tls://queue.example.com:4222
+# nats-creds: tiptoe.creds
+# nats-ca: nats-ca.pem
+# nats-cert: client.pem
+# nats-key: client-key.pem
+nats-jobs: 256
+# tabs: 8 # of a worker
+
 # Staging as production.
 # from: http://localhost:3000
 set-aside-noindex: false

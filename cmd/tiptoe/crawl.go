@@ -28,7 +28,7 @@ the next, and downloads only what has changed.`,
   tiptoe crawl https://www.example.com --from http://localhost:3000`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.runCrawl(cmd.Context(), args) },
 	}, "dir", botFlags, "render compare chrome allow-post", fromFlags, "list sitemap restart",
-		"max-pages max-depth max-time include exclude external", accessFlags, "traffic", auditFlags)
+		"max-pages max-depth max-time include exclude external", accessFlags, "traffic", auditFlags, natsFlags, "nats-jobs")
 }
 
 func (a *app) runCrawl(ctx context.Context, targets []string) error {
@@ -60,7 +60,12 @@ func (a *app) runCrawl(ctx context.Context, targets []string) error {
 	if err != nil {
 		return err
 	}
-	run, err := a.crawlWithProgress(ctx, cfg)
+	crawling, leave, err := a.joinCluster(ctx, &cfg)
+	if err != nil {
+		return err
+	}
+	run, err := a.crawlWithProgress(crawling, cfg)
+	leave()
 	if err != nil {
 		return err
 	}

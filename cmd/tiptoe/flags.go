@@ -31,6 +31,7 @@ type options struct {
 	preferredDomain, baseline, writeBaseline string
 
 	engineOptions
+	cluster clusterOptions
 
 	maxHops       int
 	site, newSite string
@@ -95,6 +96,7 @@ func (o *options) flags() *pflag.FlagSet {
 	f.StringVar(&o.caFile, "ca-file", "", "also trust the certificates in this PEM `FILE`")
 	f.BoolVar(&o.insecure, "insecure", false, "accept any certificate")
 	o.define(f)
+	o.cluster.define(f)
 	return f
 }
 

@@ -102,6 +102,7 @@ func (a *app) root() *cobra.Command {
 		a.indexnowCommand(),
 		a.logsCommand(),
 		a.verifyCommand(),
+		a.workerCommand(),
 	)
 	return root
 }

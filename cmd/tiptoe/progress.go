@@ -19,6 +19,8 @@ type status struct {
 	out    *term.Printer
 	live   bool // the last line is one to overwrite
 	logged time.Duration
+
+	workers func() string // describes the cluster, if there is one
 }
 
 // notice prints a line. It is safe for concurrent use.
@@ -33,10 +35,10 @@ func (s *status) progress(p crawler.Progress) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if width := s.out.Width(); width > 0 {
-		s.out.Printf("\r%.*s\x1b[K", width-1, describeProgress(p))
+		s.out.Printf("\r%.*s\x1b[K", width-1, s.describe(p))
 		s.live = true
 	} else if p.Elapsed-s.logged >= logEvery {
-		s.out.Printf("%s\n", describeProgress(p))
+		s.out.Printf("%s\n", s.describe(p))
 		s.logged = p.Elapsed
 	}
 }
@@ -55,10 +57,13 @@ func (s *status) erase() {
 	}
 }
 
-func describeProgress(p crawler.Progress) string {
+func (s *status) describe(p crawler.Progress) string {
 	parts := []string{p.Elapsed.Round(time.Second).String(), term.Count(p.Pages, "page"), term.Number(p.Queued) + " queued"}
 	if p.Rendered+p.ToRender > 0 {
 		parts = append(parts, fmt.Sprintf("%s rendered, %s to render", term.Number(p.Rendered), term.Number(p.ToRender)))
+	}
+	if s.workers != nil {
+		parts = append(parts, s.workers())
 	}
 	parts = append(parts, fmt.Sprintf("%.1f requests/s", float64(p.Load.Requests)/p.Elapsed.Seconds()))
 	if p.Load.HeldBy != "" {

@@ -1,0 +1,204 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/tiptoe-crawler/tiptoe/render"
+)
+
+// How many pages a crawl has on the queue or at workers.
+const (
+	DefaultJobs = 256
+	MaxJobs     = 8192
+)
+
+// Renderer is a render.Renderer for one crawl, whose pages go to workers.
+type Renderer struct {
+	link   *link
+	self   member
+	slots  chan struct{} // one for each job in flight
+	roster roster
+
+	mu     sync.Mutex
+	serial int
+	jobs   map[string]*job
+}
+
+// Connect joins a cluster, on which it keeps at most the given number of jobs in
+// flight, or DefaultJobs for 0. It does not wait for a worker.
+func Connect(ctx context.Context, opts Options, jobs int) (*Renderer, error) {
+	if jobs < 0 || jobs > MaxJobs {
+		return nil, fmt.Errorf("--nats-jobs must be from 1 to %d", MaxJobs)
+	}
+	l, err := dial(ctx, opts)
+	if err != nil {
+		return nil, err
+	}
+	r := &Renderer{
+		link: l, self: member{ID: rand.Text(), Name: processName(), Version: l.Version},
+		slots:  make(chan struct{}, cmp.Or(jobs, DefaultJobs)),
+		roster: roster{present: map[string]presence{}}, jobs: map[string]*job{},
+	}
+	_, callsErr := l.nc.Subscribe(subject(crawlSubject, r.self.ID, "*"), func(msg *nats.Msg) { go r.dispatch(msg) })
+	_, rollErr := l.onMember(subject(rollSubject, r.self.ID), r.greet)
+	if err := cmp.Or(callsErr, rollErr); err != nil {
+		l.close()
+		return nil, err
+	}
+	r.callRoll()
+	go l.every(l.life, func() { r.missWorkers(); r.callRoll() })
+	return r, nil
+}
+
+// Capacity returns the bound on jobs in flight.
+func (r *Renderer) Capacity() int { return cap(r.slots) }
+
+// Workers returns how many workers are present, and how many tabs they have.
+func (r *Renderer) Workers() (workers, tabs int) { return r.roster.count() }
+
+// Watch returns a context that also ends, with the reason, if NATS closes the
+// connection for good. Render would wait for ever then.
+func (r *Renderer) Watch(ctx context.Context) context.Context { return r.link.watch(ctx) }
+
+// Close takes the crawl's tickets off the queue, and leaves the cluster.
+func (r *Renderer) Close() {
+	_ = r.link.purge(r.link.life, queueStream, r.ticket("*")) // or else they expire
+	r.link.close()
+}
+
+// Render waits for as long as there is no worker or no connection. When it
+// returns, so has every call that it made to the fetcher.
+func (r *Renderer) Render(ctx context.Context, page render.Job, fetcher render.Fetcher) (*render.Result, error) {
+	select {
+	case r.slots <- struct{}{}:
+		defer func() { <-r.slots }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	j := newJob(ctx, page, fetcher)
+	defer j.close()
+	id, remove := r.add(j)
+	defer remove()
+
+	for {
+		r.offer(j.ctx, id)
+		select {
+		case <-j.ctx.Done():
+			return j.outcome()
+		case <-time.After(offerBeats * r.link.beat):
+			j.blame(&r.roster)
+		}
+	}
+}
+
+func (r *Renderer) add(j *job) (id string, remove func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.serial++
+	id = strconv.Itoa(r.serial)
+	r.jobs[id] = j
+	return id, func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		delete(r.jobs, id)
+	}
+}
+
+// job returns nil for a job that has ended.
+func (r *Renderer) job(id string) *job {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.jobs[id]
+}
+
+func (r *Renderer) ticket(id string) string {
+	return subject(queueSubject, r.link.release(), r.self.ID, id)
+}
+
+// offer puts a job's ticket on the queue, unless it is there.
+func (r *Renderer) offer(ctx context.Context, id string) {
+	ctx, cancel := r.link.connected(ctx)
+	defer cancel(nil)
+	publish := func() error {
+		_, err := r.link.js.Publish(ctx, r.ticket(id), nil, jetstream.WithRetryAttempts(0))
+		return err
+	}
+	err := publish()
+	if errors.Is(err, jetstream.ErrNoStreamResponse) { // NATS has restarted
+		if err = r.link.prepare(ctx); err == nil {
+			err = publish()
+		}
+	}
+	// The code of this refusal is that of any failure to store.
+	if err != nil && !strings.Contains(err.Error(), "maximum messages per subject") {
+		r.link.complain(ctx, "queueing a page", err)
+	}
+}
+
+func (r *Renderer) dispatch(msg *nats.Msg) {
+	var err error
+	switch msg.Subject[strings.LastIndexByte(msg.Subject, '.')+1:] {
+	case verbClaim:
+		err = serve(r.link, msg, r.claim)
+	case verbFetch:
+		err = serve(r.link, msg, r.fetch)
+	case verbFinish:
+		err = serve(r.link, msg, r.finish)
+	}
+	r.link.complain(r.link.life, "answering a worker", err)
+}
+
+func (r *Renderer) claim(c claim) grant {
+	r.roster.hear(c.Worker, 0)
+	j := r.job(c.Job)
+	if j == nil {
+		return grant{}
+	}
+	j.blame(&r.roster)
+	return j.grant(c)
+}
+
+func (r *Renderer) fetch(q question) answer {
+	if j := r.job(q.Job); j != nil {
+		return j.answer(q, holdBeats*r.link.beat)
+	}
+	return answer{Over: true}
+}
+
+func (r *Renderer) finish(v verdict) bool {
+	if j := r.job(v.Job); j != nil {
+		j.finish(v)
+	}
+	return true
+}
+
+func (r *Renderer) callRoll() {
+	if r.link.nc.PublishRequest(rollSubject, subject(rollSubject, r.self.ID), r.self.encode()) == nil {
+		r.roster.age()
+	}
+}
+
+func (r *Renderer) greet(worker member, _ *nats.Msg) {
+	if worker.Version != r.self.Version {
+		r.link.say("Refused the worker %s: it is tiptoe %s, and this crawl needs %s.", worker.Name, worker.Version, r.self.Version)
+		return
+	}
+	r.roster.hear(worker.ID, worker.Tabs)
+}
+
+func (r *Renderer) missWorkers() {
+	if workers, _ := r.Workers(); workers == 0 && len(r.slots) > 0 && r.link.nc.IsConnected() {
+		r.link.say("Waiting for a worker. Start one on any machine: tiptoe worker --nats %s", r.link.address)
+	}
+}

@@ -1,0 +1,182 @@
+package cluster
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tiptoe-crawler/tiptoe/render"
+)
+
+// maxTabs is how many tabs of all workers together may wait for a ticket.
+const maxTabs = 1 << 16
+
+var errBroken = errors.New("this worker can no longer render, and leaves its pages to others")
+
+type worker struct {
+	*link
+
+	self     member
+	renderer render.Renderer
+	clients  clients
+	floor    sync.RWMutex // held for writing by a page that must run alone
+}
+
+// Work renders the pages of any crawl in the cluster until ctx ends, and then
+// gives back those under way. It waits out a restart of NATS.
+func Work(ctx context.Context, opts Options, renderer render.Renderer) error {
+	l, err := dial(ctx, opts)
+	if err != nil {
+		return err
+	}
+	defer l.close()
+	w := &worker{
+		link: l, renderer: renderer,
+		self:    member{ID: rand.Text(), Name: processName(), Version: l.Version, Tabs: renderer.Capacity()},
+		clients: clients{patience: silentBeats * l.beat, memory: l.keep, byID: map[string]*client{}},
+	}
+	if _, err := l.onMember(rollSubject, w.answerRoll); err != nil {
+		return err
+	}
+	queue, err := w.queue(ctx)
+	if err != nil {
+		return fmt.Errorf("cannot use JetStream at %s: %w", l.address, err)
+	}
+	l.Notice(fmt.Sprintf("Worker %s is ready at %s, for %d pages at once.", w.self.Name, l.address, w.self.Tabs))
+
+	tabs, working := errgroup.WithContext(l.watch(ctx))
+	go l.every(working, w.clients.sweep)
+	for range w.self.Tabs {
+		tabs.Go(func() error { return w.take(working, queue) })
+	}
+	if err := tabs.Wait(); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+func (w *worker) answerRoll(crawl member, msg *nats.Msg) {
+	if crawl.Version == w.self.Version {
+		w.clients.hear(crawl.ID)
+	} else {
+		w.say("Refused by the crawl %s: it is tiptoe %s, and this worker is %s.", crawl.Name, crawl.Version, w.self.Version)
+	}
+	_ = msg.Respond(w.self.encode()) // the next roll call is a beat away
+}
+
+// queue returns the consumer that all workers of this version share.
+func (w *worker) queue(ctx context.Context) (jetstream.Consumer, error) {
+	return w.js.CreateOrUpdateConsumer(ctx, queueStream, jetstream.ConsumerConfig{
+		Durable: "workers_" + w.release(), FilterSubject: subject(queueSubject, w.release(), ">"),
+		AckPolicy: jetstream.AckExplicitPolicy, AckWait: ackBeats * w.beat,
+		MaxAckPending: -1, MaxWaiting: maxTabs, InactiveThreshold: w.keep,
+	})
+}
+
+// take is the life of one tab: it asks for a ticket only when it is free.
+func (w *worker) take(ctx context.Context, queue jetstream.Consumer) error {
+	for ctx.Err() == nil {
+		ticket, err := w.next(ctx, queue)
+		if err == nil {
+			if err := w.handle(ctx, ticket); err != nil {
+				return err
+			}
+		} else if sleep(ctx, w.beat/4) && w.nc.IsConnected() {
+			// A restart of NATS takes the queue with it.
+			if err = w.prepare(ctx); err == nil {
+				_, err = w.queue(ctx)
+			}
+			w.complain(ctx, "joining the queue", err)
+		}
+	}
+	return context.Cause(ctx)
+}
+
+func (w *worker) next(ctx context.Context, queue jetstream.Consumer) (jetstream.Msg, error) {
+	ctx, stop := w.connected(ctx)
+	defer stop(nil)
+	ctx, cancel := context.WithTimeout(ctx, ackBeats*w.beat)
+	defer cancel()
+	return queue.Next(jetstream.FetchContext(ctx))
+}
+
+// handle returns only an error that ends the worker.
+func (w *worker) handle(ctx context.Context, ticket jetstream.Msg) error {
+	tokens := strings.Split(ticket.Subject(), ".")
+	r := &relay{link: w.link, crawl: tokens[len(tokens)-2], job: tokens[len(tokens)-1], asked: map[string]int{}}
+	r.ctx, r.abort = w.connected(ctx)
+	defer r.abort(nil)
+	go w.every(r.ctx, func() { _ = ticket.InProgress() }) // or it is rendered twice, which does no harm
+
+	var err error
+	if r.files = w.clients.files(r.crawl); r.files != nil {
+		err = w.do(r)
+	}
+	// An acknowledgement that is lost costs one more delivery.
+	if errors.Is(err, errBroken) || err != nil && ctx.Err() != nil {
+		w.giveBack(r)
+		_ = ticket.Nak()
+		return err
+	}
+	if !errors.Is(err, errOver) && !errors.Is(err, nats.ErrNoResponders) && !errors.Is(err, errDisconnected) {
+		w.complain(ctx, "rendering a page", err)
+	}
+	_ = ticket.Ack() // even after trouble: if the crawl is still there, it offers the job again
+	return nil
+}
+
+// do claims the job only once it can start, since a claim is what gets a page blamed.
+func (w *worker) do(r *relay) error {
+	for _, alone := range []bool{false, true} {
+		floor := w.floor.RLocker()
+		if alone {
+			floor = &w.floor
+		}
+		var g grant
+		floor.Lock()
+		err := w.call(r.ctx, r.crawl, verbClaim, claim{Job: r.job, Worker: w.self.ID, Alone: alone}, &g)
+		if err == nil && g.Page != nil {
+			err = w.render(r, *g.Page)
+		}
+		floor.Unlock()
+		if err != nil || !g.Alone {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *worker) render(r *relay, page render.Job) error {
+	r.cache = page.Cache
+	v := verdict{Job: r.job, Worker: w.self.ID}
+	res, err := w.renderer.Render(r.ctx, page, r)
+	if err == nil {
+		v.Result = res
+	} else if r.ctx.Err() == nil {
+		v.Error, v.Crashed = err.Error(), errors.Is(err, render.ErrCrashed)
+		// A worker whose browser is broken would fail page after page, for good.
+		blank := render.Job{URL: "http://worker.invalid/", Status: http.StatusOK, UserAgent: page.UserAgent}
+		if _, err := w.renderer.Render(r.ctx, blank, r); err != nil && r.ctx.Err() == nil {
+			return fmt.Errorf("%w: %w", errBroken, err)
+		}
+	}
+	if r.ctx.Err() != nil {
+		return context.Cause(r.ctx) // the result may lack something
+	}
+	return w.call(r.ctx, r.crawl, verbFinish, v, new(bool))
+}
+
+// giveBack tells the crawl that this worker's leaving is not the page's doing.
+func (w *worker) giveBack(r *relay) {
+	ctx, cancel := context.WithTimeout(w.life, holdBeats*w.beat)
+	defer cancel()
+	_ = w.call(ctx, r.crawl, verbFinish, verdict{Job: r.job, Worker: w.self.ID}, new(bool)) // one blame is not yet a failure
+}
