@@ -111,7 +111,7 @@ func TestBrowserCrashCostsOnePage(t *testing.T) {
 		})
 	}
 	waiting.Wait()
-	_, err := chrome.Render(t.Context(), job, fetcherFunc(func(context.Context, render.Request, func()) render.Response {
+	_, err := chrome.Render(t.Context(), s.job(`<script src=fatal.js></script>`), fetcherFunc(func(context.Context, render.Request, func()) render.Response {
 		kill(processes(""))
 		return render.Response{Outcome: page.Failed}
 	}))
