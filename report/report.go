@@ -9,10 +9,12 @@ import (
 	"math"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
 	"github.com/tiptoe-crawler/tiptoe/botlog"
 	"github.com/tiptoe-crawler/tiptoe/report/rows"
+	"github.com/tiptoe-crawler/tiptoe/report/shell"
 	"github.com/tiptoe-crawler/tiptoe/report/term"
 	"github.com/tiptoe-crawler/tiptoe/store"
 	"github.com/tiptoe-crawler/tiptoe/web/page"
@@ -28,6 +30,8 @@ type Report struct {
 	FailOn audit.FailOn
 	// Gone has the findings of the baseline that the site no longer has.
 	Gone []audit.Accepted
+	// Views are further tabs of the HTML report, such as ChangesView.
+	Views []shell.View
 	// Path is where the HTML report was written.
 	Path string
 	// Logs, if not nil, is what bots did. Traffic has the Search Console exports.
@@ -113,11 +117,14 @@ func (r *Report) verdict() verdict {
 
 // scope says what was crawled, and how.
 func (r *Report) scope() string {
-	how := "as " + r.Run.Settings.Bot
+	return fmt.Sprintf("%s, %s indexable, %s, in %s", term.Count(r.Summary.Pages, "page"), term.Number(r.Summary.Indexable), r.how(), duration(r.Run.Elapsed))
+}
+
+func (r *Report) how() string {
 	if r.Run.Settings.Render {
-		how += ", rendered"
+		return "as " + r.Run.Settings.Bot + ", rendered"
 	}
-	return fmt.Sprintf("%s, %s indexable, %s, in %s", term.Count(r.Summary.Pages, "page"), term.Number(r.Summary.Indexable), how, duration(r.Run.Elapsed))
+	return "as " + r.Run.Settings.Bot
 }
 
 // caveats says what a reader must know before trusting the verdict.
@@ -211,8 +218,8 @@ func (r *Report) where(f audit.Finding) string {
 
 // clip shortens what a site has made too long for a summary.
 func clip(s string, most int) string {
-	if runes := []rune(s); len(runes) > most {
-		return string(runes[:most-1]) + "…"
+	if utf8.RuneCountInString(s) > most {
+		return string([]rune(s)[:most-1]) + "…"
 	}
 	return s
 }

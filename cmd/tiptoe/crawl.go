@@ -93,6 +93,10 @@ func (a *app) conclude(ctx context.Context, au *auditor, dir string, run *store.
 	if last := len(chain) - 1; run.Pages == 0 && last >= 0 && chain[last].Cause == visit.RobotsForTiptoe {
 		return fmt.Errorf("%s was not crawled: %s", chain[last].URL, chain[last].Reason)
 	}
+	const comparedPages = 5000 // past these, a second audit would be felt
+	if err := au.addChanges(ctx, r, comparedPages); err != nil {
+		return err
+	}
 	return a.publish(r)
 }
 

@@ -97,6 +97,8 @@ func (a *app) root() *cobra.Command {
 		a.robotsCommand(),
 		a.showCommand(),
 		a.redirectsCommand(),
+		a.diffCommand(),
+		a.checksCommand(),
 		a.pruneCommand(),
 		a.sitemapCommand(),
 		a.indexnowCommand(),

@@ -1,22 +1,27 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"io"
+	"math"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tiptoe-crawler/tiptoe/audit"
 	"github.com/tiptoe-crawler/tiptoe/internal/atomicfile"
 	"github.com/tiptoe-crawler/tiptoe/report"
+	"github.com/tiptoe-crawler/tiptoe/report/shell"
 )
 
 func (a *app) reportCommand() *cobra.Command {
 	return a.take(&cobra.Command{
 		Use:   "report",
 		Short: "Audit a stored crawl again, with no request",
-		Long: `Audit a stored crawl again, with no request. As text it prints the summary and
-writes report.html anew. The formats json, markdown, junit and html go to
-standard output and change no file.`,
+		Long: `Audit a stored crawl again, with no request. It writes report.html anew, and prints
+the summary as text, json, markdown or junit.`,
 		Example: `  tiptoe report
   tiptoe report --format junit > tiptoe.xml
   tiptoe report --write-baseline tiptoe-baseline.json`,
@@ -32,10 +37,38 @@ func (a *app) runReport(ctx context.Context) error {
 	if err := a.importTraffic(); err != nil {
 		return err
 	}
-	return a.withAudit(ctx, func(_ *auditor, r *report.Report) error { return a.publish(r) })
+	return a.withAudit(ctx, func(au *auditor, r *report.Report) error {
+		if err := au.addChanges(ctx, r, math.MaxInt); err != nil {
+			return err
+		}
+		return a.publish(r)
+	})
 }
 
-func reportFormats() []string { return []string{"text", "json"} }
+// addChanges gives the report a view of what changed since the run before, if
+// that has at most so many pages. It takes a second audit.
+func (au *auditor) addChanges(ctx context.Context, r *report.Report, maxPages int) error {
+	earlier, err := runBefore(r)
+	if err != nil || earlier == nil {
+		return err
+	}
+	if earlier.Pages > maxPages {
+		r.Views = append(r.Views, report.ChangesView(shell.Notice(shell.Note,
+			"A large crawl does not wait for this comparison. Run ", shell.Code("tiptoe report"), " to add it, or ", shell.Code("tiptoe diff"), " to print it.")))
+		return nil
+	}
+	before, err := audit.Run(ctx, r.Store(), earlier.Number, au.options)
+	if err != nil {
+		return err
+	}
+	d, err := audit.Diff(before, r.Result)
+	if err == nil {
+		r.Views = append(r.Views, report.Diff{Difference: d}.View())
+	}
+	return err
+}
+
+func reportFormats() []string { return []string{"text", "json", "markdown", "junit"} }
 
 // publish writes the files that are asked for, and prints the report.
 func (a *app) publish(r *report.Report) error {
@@ -46,11 +79,13 @@ func (a *app) publish(r *report.Report) error {
 		}
 		r.Gone = baseline.Apply(r.Result)
 	}
-	write := r.WriteText
-	if a.format == "json" {
-		write = r.WriteJSON
+	path := filepath.Join(r.Store().Dir(), report.FileName)
+	htmlErr := atomicfile.Write(path, r.WriteHTML) // a full disk still leaves the summary
+	if htmlErr == nil {
+		r.Path = path
 	}
-	if err := write(a.stdout); err != nil {
+	write := map[string]func(io.Writer) error{"text": r.WriteText, "json": r.WriteJSON, "markdown": r.WriteMarkdown, "junit": r.WriteJUnit}[a.format]
+	if err := cmp.Or(write(a.stdout), htmlErr); err != nil {
 		return err
 	}
 	if r.Fails(r.FailOn) {

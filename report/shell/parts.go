@@ -34,6 +34,9 @@ func Section(title any, content ...any) Part { return part("section", title, con
 // Columns sets parts side by side, as far as they fit.
 func Columns(content ...any) Part { return part("columns", content) }
 
+// Beside sets content to the right of screenshots, or below them on a phone.
+func Beside(shots any, content ...any) Part { return part("beside", shots, content) }
+
 // Fold hides its content until it is opened.
 func Fold(summary any, content ...any) Part { return part("fold", summary, content) }
 

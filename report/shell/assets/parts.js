@@ -7,6 +7,7 @@ const parts = {
       h("div", null, h("h2", null, headline), h("p", null, detail))),
   section: (title, content) => h("section", null, h("h2", null, title), content),
   columns: (content) => h("div.columns", null, content),
+  beside: (shots, content) => h("div.beside", null, shots, h("div.stack", null, content)),
   fold: (summary, content) => h("details", null, h("summary", null, summary), h("div.stack", null, content)),
   heading: (text) => h("h3", null, text),
   p: (text) => h("p", null, text),

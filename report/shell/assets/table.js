@@ -6,14 +6,15 @@ const searchFrom = 12; // rows
 
 // table takes {name, length, columns, filters, within, main}. A column has a label,
 // get(row) for its value, and may have show(row), the options of shell.Column,
-// or `hidden` to be in the CSV alone. A filter has a name, a label and get(row).
+// or `hidden` to be in the CSV alone, and then `searched` all the same.
+// A filter has a name, a label and get(row).
 // `within(row)` keeps rows out altogether. The `main` table of a view has the
 // plain parameters, such as "q"; another has "name.q".
 function table(spec) {
   if (spec.length === 0) return h("p.muted", null, "None.");
   const { name, filters = [] } = spec;
   const columns = spec.columns.filter((c) => !c.hidden);
-  const all = Uint32Array.from({ length: spec.length }, (_, i) => i).filter(spec.within ?? (() => true));
+  const all = Uint32Array.from({ length: spec.length }, (_, i) => i).filter(spec.within || (() => true));
   const key = (what) => (spec.main ? what : `${name}.${what}`);
   const chosen = (what) => place().parameters.get(key(what)) ?? "";
   const choose = (changes) => {
@@ -22,7 +23,7 @@ function table(spec) {
   };
 
   const texts = once(() => {
-    const searched = columns.filter((c) => !c.numeric);
+    const searched = spec.columns.filter((c) => c.searched || (!c.numeric && !c.hidden));
     return Array.from({ length: spec.length }, (_, i) => searched.map((c) => c.get(i)).join("\n").toLowerCase());
   });
   const orders = { "": all };

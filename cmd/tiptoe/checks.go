@@ -1,0 +1,65 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/audit/checks"
+	"github.com/tiptoe-crawler/tiptoe/report"
+	"github.com/tiptoe-crawler/tiptoe/report/rows"
+	"github.com/tiptoe-crawler/tiptoe/report/term"
+)
+
+func (a *app) checksCommand() *cobra.Command {
+	return a.take(&cobra.Command{
+		Use:     "checks [NAME]",
+		Short:   "List the audit's checks, or explain one",
+		Example: "  tiptoe checks\n  tiptoe checks broken-page",
+		Args:    between(0, 1),
+		RunE:    func(_ *cobra.Command, args []string) error { return a.runChecks(args) },
+	}, "format")
+}
+
+func (a *app) runChecks(args []string) error {
+	if err := a.checkFormat("text", "json", rows.JSONL, rows.CSV); err != nil {
+		return err
+	}
+	list := checks.All()
+	var object any = map[string]any{"checks": list}
+	if len(args) > 0 {
+		check := checks.Find(strings.ToLower(args[0]))
+		if check == nil {
+			return noSuchCheck(args[0], list)
+		}
+		list, object = []*audit.Check{check}, check
+	}
+	out := term.New(a.stdout)
+	switch {
+	case a.format == "json":
+		return a.printJSON(object)
+	case a.format != "text":
+		return rows.NewWriter[*audit.Check](a.stdout, a.format).WriteAll(rows.Of(list))
+	case len(args) > 0:
+		report.PrintCheck(out, list[0])
+	default:
+		report.PrintChecks(out, list)
+	}
+	return out.Err()
+}
+
+func noSuchCheck(name string, list []*audit.Check) error {
+	var alike []string
+	for _, c := range list {
+		if slices.ContainsFunc(strings.Split(strings.ToLower(name), "-"), func(word string) bool { return len(word) > 3 && strings.Contains(c.Name, word) }) {
+			alike = append(alike, c.Name)
+		}
+	}
+	if alike == nil {
+		return fmt.Errorf("there is no check %q; tiptoe checks lists them", name)
+	}
+	return fmt.Errorf("there is no check %q; alike are %s", name, strings.Join(alike, ", "))
+}

@@ -1,0 +1,109 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/report"
+	"github.com/tiptoe-crawler/tiptoe/store"
+)
+
+func (a *app) diffCommand() *cobra.Command {
+	return a.take(&cobra.Command{
+		Use:   "diff [BEFORE [AFTER]]",
+		Short: "Show what changed between two runs or two crawls",
+		Long: `Show what changed: pages, robots.txt and findings. BEFORE and AFTER are each the
+number of a run, or a crawl's folder for its last run. The default is the last
+two runs. Pages are matched by path, so production and staging can be compared.
+
+The exit code is 1 if there is a new finding at --fail-on. The formats are text,
+json, markdown and html.`,
+		Example: `  tiptoe diff
+  tiptoe diff 1 4
+  tiptoe diff tiptoe-www.example.com tiptoe-staging.example.com --format markdown`,
+		Args: between(0, 2),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.runDiff(cmd.Context(), args) },
+	}, "dir preferred-domain fail-on format")
+}
+
+func (a *app) runDiff(ctx context.Context, args []string) error {
+	if err := a.checkFormat("text", "json", "markdown", "html"); err != nil {
+		return err
+	}
+	au, err := a.auditor()
+	if err != nil {
+		return err
+	}
+	args = append(args, "", "")
+	after, err := a.auditNamed(ctx, au, args[1])
+	if err != nil {
+		return err
+	}
+	defer after.Store().Close()
+	if args[0] == "" {
+		earlier, err := runBefore(after)
+		if err != nil {
+			return err
+		} else if earlier == nil {
+			return fmt.Errorf("%s has only one run; crawl again, or name two crawls' folders", after.Store().Dir())
+		}
+		args[0] = strconv.Itoa(earlier.Number)
+	}
+	before, err := a.auditNamed(ctx, au, args[0])
+	if err != nil {
+		return err
+	}
+	defer before.Store().Close()
+	d, err := audit.Diff(before.Result, after.Result)
+	if err != nil {
+		return err
+	}
+	return a.printDiff(report.Diff{Difference: d}, au.failOn)
+}
+
+func (a *app) printDiff(d report.Diff, failOn audit.FailOn) error {
+	err := map[string]func(io.Writer) error{
+		"text": d.WriteText, "markdown": d.WriteMarkdown, "html": d.WriteHTML,
+		"json": func(io.Writer) error { return a.printJSON(d.Difference) },
+	}[a.format](a.stdout)
+	if err == nil && slices.ContainsFunc(d.NewFindings, func(f audit.Finding) bool { return f.Fails(failOn) }) {
+		return errFails
+	}
+	return err
+}
+
+// auditNamed audits the run of a number, the last in a folder, or for "" the
+// last here. The caller closes its store.
+func (a *app) auditNamed(ctx context.Context, au *auditor, name string) (*report.Report, error) {
+	open := a.openCrawl
+	number, err := strconv.Atoi(name)
+	if err != nil && name != "" {
+		open = func() (*store.Store, error) { return store.Open(name) }
+	}
+	st, err := open()
+	if err != nil {
+		return nil, err
+	}
+	r, err := au.audit(ctx, st, number)
+	if err != nil {
+		st.Close()
+	}
+	return r, err
+}
+
+// runBefore returns the last run before a report's, or nil.
+func runBefore(r *report.Report) (earlier *store.Run, err error) {
+	runs, err := r.Store().Runs()
+	for _, run := range runs {
+		if run.Number < r.Run.Number {
+			earlier = run
+		}
+	}
+	return earlier, err
+}

@@ -1,0 +1,106 @@
+package report
+
+import (
+	"embed"
+	"io"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/report/shell"
+	"github.com/tiptoe-crawler/tiptoe/report/term"
+)
+
+// scripts draw the views that hold a whole site.
+//
+//go:embed js
+var scripts embed.FS
+
+const (
+	overviewChecks = 7
+	cardFindings   = 5 // the rest are a click away
+	timeLayout     = "2 Jan 2006, 15:04 MST"
+)
+
+// WriteHTML writes the report as one file that needs nothing else.
+func (r *Report) WriteHTML(w io.Writer) error {
+	return r.writeHTML(w, limits{rows: 200_000, links: 5_000_000, details: 20_000, texts: 50_000})
+}
+
+func (r *Report) writeHTML(w io.Writer, most limits) error {
+	data, leftOut, err := r.pack(most)
+	if err != nil {
+		return err
+	}
+	var plain strings.Builder
+	if err := r.WriteText(&plain); err != nil {
+		return err
+	}
+	views := []shell.View{
+		r.overview(leftOut), r.findingsView(), r.blockedView(), r.robotsView(),
+		{ID: "folders", Label: "Folders"}, {ID: "pages", Label: "Pages", Count: r.Summary.Pages}, {ID: "resources", Label: "Resources"},
+	}
+	page := shell.Page{
+		Title: r.host(), Origin: r.Run.Origins[0], Views: slices.Concat(views, r.Views), Plain: plain.String(),
+		Subtitle: "Crawled " + r.how() + " · " + r.Run.Started.Format(timeLayout),
+		Script:   shell.Bundle(scripts, "js/*.js"), Data: data,
+	}
+	return page.Write(w)
+}
+
+func (r *Report) host() string {
+	_, host, _ := strings.Cut(r.Run.Origins[0], "://")
+	return host
+}
+
+// address is that of a view with one parameter.
+func address(view, key, value string) string { return view + "?" + url.Values{key: {value}}.Encode() }
+
+// tone is the colour of a severity, or Good for none.
+func tone(s audit.Severity) shell.Tone {
+	if s == "" {
+		return shell.Good
+	}
+	return shell.Tone(s)
+}
+
+func badge(s audit.Severity) shell.Part { return shell.Badge(tone(s), s) }
+
+func (r *Report) findingsView() shell.View {
+	view := shell.View{ID: "findings", Label: "Findings", Count: r.Summary.Errors + r.Summary.Warnings}
+	if view.Parts = r.cards(needsWork); len(view.Parts) == 0 {
+		view.Parts = []any{shell.Notice(shell.Good, "No error or warning needs work.")}
+	}
+	if cards := r.cards(func(f audit.Finding) bool { return f.Known }); len(cards) > 0 {
+		view.Parts = append(view.Parts, shell.Fold("Accepted by the baseline", cards...))
+	}
+	if cards := r.cards(func(f audit.Finding) bool { return f.Severity == audit.Note && !f.Known }); len(cards) > 0 {
+		view.Parts = append(view.Parts, shell.Fold(term.Count(r.Summary.Notes, "note")+", often intended", cards...))
+	}
+	if len(r.Findings) > 0 {
+		view.Parts = append(view.Parts, shell.P(shell.Link("check", "All findings in one table")))
+	}
+	return view
+}
+
+// cards has a card for each check that has a wanted finding.
+func (r *Report) cards(wanted func(audit.Finding) bool) (cards []any) {
+	for _, g := range r.groups(wanted) {
+		var items []any
+		for _, f := range g.findings[:min(len(g.findings), cardFindings)] {
+			link := address("finding", "check", f.Check) + "&subject=" + url.QueryEscape(f.Subject)
+			items = append(items, []any{shell.Link(link, clip(r.short(f.Message), screenText)), " ", shell.Muted(clip(r.where(f), screenText))})
+		}
+		if len(g.findings) > cardFindings {
+			items = append(items, shell.Link(address("check", "name", g.Name), "All "+term.Count(len(g.findings), "finding")+" →"))
+		}
+		fix := g.Fix
+		if len(g.findings) == 1 {
+			fix = g.fix()
+		}
+		cards = append(cards, shell.Section([]any{badge(g.Severity), " ", g.Title},
+			shell.P(shell.Muted(g.Doc, " "), shell.Code(g.Name)), shell.List(items...), shell.Fix(fix)))
+	}
+	return cards
+}

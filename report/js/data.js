@@ -1,0 +1,72 @@
+// The crawl, as pack.go stored it. Nothing is unpacked before a view needs it.
+
+const loadSite = once(async () => {
+  const [site, urls, pages] = await Promise.all(["site", "urls", "pages"].map((name) => unpack(name).json()));
+  const checks = new Map(site.checks.map((check) => [check.name, check]));
+  for (const f of site.findings) f.severity = checks.get(f.check).severity;
+  return {
+    ...site, urls: urls ?? [], pages, checks, length: pages.Title?.length ?? 0,
+    word: (column, i) => site.words[pages[column][i]],
+    date: (column, i) => (pages[column][i] === null ? null : site.started + pages[column][i]),
+    resourceAt: once(() => new Map(site.resources.map((row) => [row[0], row]))),
+    // worst has for each URL 2 if an error concerns it, 1 for a warning, else 0.
+    worst: once(() => {
+      const worst = new Uint8Array(urls.length);
+      for (const f of site.findings) {
+        const level = { error: 2, warning: 1 }[f.severity];
+        if (level) for (const i of [f.page, ...f.urls]) worst[i] = Math.max(worst[i], level);
+      }
+      return worst;
+    }),
+  };
+});
+
+const loadDetails = once(() => unpack("details").json());
+const loadLinks = once(() => readGraph("links"));
+const loadLoads = once(() => readGraph("loads"));
+
+// readGraph gives the edges out of a page and into a URL, as {id, nofollow}.
+async function readGraph(name) {
+  const bytes = new Uint8Array(await unpack(name).arrayBuffer());
+  const edges = new Int32Array(bytes.length);
+  const starts = [0];
+  for (let i = 0, end = 0, last = -1, value = 0, shift = 0; i < bytes.length; i++) {
+    value |= (bytes[i] & 0x7f) << shift;
+    shift += 7;
+    if (bytes[i] & 0x80) continue;
+    if (value) {
+      edges[end++] = last += (value >>> 1) ^ -(value & 1);
+    } else {
+      starts.push(end);
+      last = -1;
+    }
+    value = shift = 0;
+  }
+  return {
+    out: (from) => Array.from(edges.subarray(starts[from], starts[from + 1]), (e) => ({ id: e >> 1, nofollow: e & 1 })),
+    into(to) {
+      const found = [];
+      for (let from = 0, i = 0; from + 1 < starts.length; from++) {
+        for (; i < starts[from + 1]; i++) if (edges[i] >> 1 === to) found.push({ id: from, nofollow: edges[i] & 1 });
+      }
+      return found;
+    },
+  };
+}
+
+// In this file, a URL leads to what the crawl knows of it.
+parts.known = (url) => h("a.url", { href: "#" + address("page", { url }) }, short(url));
+parts.url = (url) => (url.startsWith(page.origin + "/") ? parts.known(url) : outside(url, url));
+
+const statusBadge = (status) => status && parts.badge(/^2/.test(status) ? "good" : /^[45]|failed/.test(status) ? "error" : "note", status);
+const severityBadge = (severity) => severity && parts.badge(severity, severity);
+
+// listing is a table of objects. A column's `get` and `show` take the object.
+function listing(name, items, columns, options) {
+  const byRow = (fn) => fn && ((i) => fn(items[i]));
+  const adapt = (c) => ({ ...c, get: byRow(c.get), show: byRow(c.show) });
+  return table({ name, length: items.length, columns: columns.map(adapt), ...options, filters: options?.filters?.map(adapt) });
+}
+
+const urlColumn = (label, get) => ({ label, wide: true, get, show: (item) => parts.known(get(item)) });
+const leftOut = (site) => site.leftOut?.map((text) => parts.notice("note", text));

@@ -1,0 +1,106 @@
+// All that the crawl knows of one URL, be it a page, a resource or both.
+
+routes.page = {
+  tab: "pages",
+  async draw(parameters) {
+    const url = parameters.get("url") ?? "";
+    const [site, details, loads] = await Promise.all([loadSite(), loadDetails(), loadLoads()]);
+    const id = site.urls.indexOf(url);
+    const isPage = id >= 0 && id < site.length;
+    const resource = site.resourceAt().get(id);
+    const findings = id < 0 ? [] : site.findings.filter((f) => f.page === id || f.urls.includes(id));
+    const uses = isPage ? loads.out(id).map((edge) => site.resourceAt().get(edge.id)).filter(Boolean) : [];
+    const users = resource && loads.into(id).map((edge) => edge.id);
+    return [
+      parts.section(short(url), [
+        parts.p(outside(url, url + " ↗")),
+        isPage ? pageFacts(site, id) : resource ? resourceFacts(site, resource) : [parts.p("This is no page or resource of this report."), leftOut(site)],
+      ]),
+      findings.length > 0 && parts.section("Findings", findingsTable(site, findings, true)),
+      details[id]?.rendered && renderSection(details[id]),
+      users && parts.section("Loaded by", listing("users", users, [{ ...urlColumn("Page", (i) => site.urls[i]), show: (i) => pageCell(site, i) }])),
+      id >= 0 && (isPage || !resource) && (await linkSections(site, details, id)),
+      uses.length > 0 && parts.section("Resources", resourceTable(site, uses)),
+    ];
+  },
+};
+
+function pageFacts(site, i) {
+  const { pages, urls } = site;
+  const word = (column) => site.word(column, i);
+  const date = (column) => site.date(column, i) && parts.time(site.date(column, i));
+  const answered = pages.Visit[i] !== null;
+  return parts.columns([
+    parts.facts([
+      "Title", pages.Title[i], "Status", statusBadge(word("Status")), "Indexing", word("Reason") || word("Indexing"),
+      "robots.txt", word("Block"), "Redirects", redirects(site, i),
+      "Canonical", pages.Canonical[i] > 0 && (pages.Canonical[i] - 1 === i ? "itself" : parts.known(urls[pages.Canonical[i] - 1])),
+      "Depth", pages.Depth[i] < 0 ? "no link leads here" : count(pages.Depth[i], "click"),
+      "In a sitemap", pages.Sitemap[i] ? "yes" : "no",
+      ...(site.columns ?? []).flatMap((name, n) => [name, pages.Extracted[n][i]]),
+    ]),
+    parts.facts([
+      "Last visit", date("Visit"), "Last download", date("Content"), "Last change", date("Changed"),
+      "Response", answered && [pages.Time[i], " ms, ", count(pages.Bytes[i], "byte")], "Type", word("Type"),
+      "PageRank", pages.Rank[i] > 0 && `${pages.Rank[i] / 1e4}%`,
+    ]),
+  ]);
+}
+
+function redirects(site, from) {
+  const hops = [];
+  for (let to = site.pages.Redirect[from] - 1; to >= 0 && !hops.includes(to); to = site.pages.Redirect[to] - 1) hops.push(to);
+  return hops.map((to) => parts.p(["→ ", parts.known(site.urls[to]), " ", statusBadge(site.word("Status", to))]));
+}
+
+function resourceFacts(site, [, pages, ...words]) {
+  const [type, status, reason, finder] = words.map((n) => site.words[n]);
+  return parts.facts(["Type", type, "Status", statusBadge(status), "Reason", reason, "Found in", finder, "Loaded by", count(pages, "page")]);
+}
+
+function renderSection({ raw, rendered, console: messages, pending, withheld }) {
+  const fields = {
+    title: "Title", description: "Description", h1: "Heading", canonical: "Canonical", noindex: "noindex", nofollow: "nofollow",
+    words: "Words", links: "Links", excerpt: "Text",
+  };
+  const shown = (value) => (typeof value === "boolean" ? (value ? "yes" : "no") : value);
+  const rows = Object.entries(fields).filter(([key]) => raw[key] || rendered[key]).map(([key, label]) =>
+    [label, shown(raw[key]), shown(rendered[key]), raw[key] !== rendered[key] ? "changed" : ""]);
+  return parts.section("Raw against rendered", [
+    withheld && parts.notice("warning", `The render is inconclusive, as tiptoe itself withheld ${withheld.map(short).join(", ")}.`),
+    pending && parts.notice("warning", `The page did not settle. It was waiting for ${pending.map(short).join(", ")}.`),
+    listing("versions", rows, [
+      { label: "What", get: (row) => row[0], show: (row) => (row[3] ? parts.badge("warning", row[0]) : parts.muted(row[0])) },
+      { label: "As served", wide: true, get: (row) => row[1] },
+      { label: "After scripts ran", wide: true, get: (row) => row[2], show: (row) => (row[3] ? row[2] : parts.muted("the same")) },
+    ]),
+    messages && [parts.heading("Console"), parts.list(messages.map((m) =>
+      [parts.badge(m.level === "warning" ? "warning" : "error", m.level), " ", m.text, " ", parts.muted(m.url && `${short(m.url)}:${m.line ?? 1}`)]))],
+  ]);
+}
+
+// linkSections takes links from the details, which have their texts, or else from the graph.
+async function linkSections(site, details, id) {
+  if (!site.hasLinks) return leftOut(site);
+  const edge = (other, [, text, nofollow, finder]) => ({ id: other, nofollow, text: site.words[text], script: site.words[finder] === "script" });
+  const detailed = Object.values(details)[0]?.links;
+  const graph = detailed || (await loadLinks());
+  const into = detailed
+    ? Object.entries(details).flatMap(([from, d]) => d.links.filter((l) => l[0] === id && +from !== id).map((l) => edge(+from, l)))
+    : graph.into(id);
+  const out = id >= site.length ? [] : detailed ? (details[id]?.links ?? []).map((l) => edge(l[0], l)) : graph.out(id);
+  const marks = (l) => [l.nofollow ? "nofollow" : "", l.script ? "by script" : ""].filter(Boolean);
+  const columns = (label) => [
+    {
+      label, wide: true, get: (l) => site.urls[l.id],
+      show: (l) => [parts.known(site.urls[l.id]), marks(l).map((mark) => [" ", parts.badge("note", mark)]), l.text && h("small", null, l.text)],
+    },
+    { label: "Text", hidden: true, searched: true, get: (l) => l.text },
+    { label: "Marks", hidden: true, searched: true, get: (l) => marks(l).join(" ") },
+    { label: "Status", get: (l) => site.word("Status", l.id), show: (l) => statusBadge(site.word("Status", l.id)) },
+  ];
+  return [
+    parts.columns([parts.section("Links in", listing("in", into, columns("From"))), parts.section("Links out", listing("out", out, columns("To")))]),
+    !detailed && parts.p(parts.muted("On a site of this size, the links’ texts and the links to other sites are left to “tiptoe export links”.")),
+  ];
+}

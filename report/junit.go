@@ -1,0 +1,84 @@
+package report
+
+import (
+	"encoding/xml"
+	"io"
+	"strings"
+
+	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/report/term"
+)
+
+const junitPages = 50 // listed for one finding
+
+type junitSuite struct {
+	Name     string      `xml:"name,attr"`
+	Tests    int         `xml:"tests,attr"`
+	Failures int         `xml:"failures,attr"`
+	Errors   int         `xml:"errors,attr"`
+	Skipped  int         `xml:"skipped,attr"`
+	Time     float64     `xml:"time,attr"`
+	Cases    []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Class   string        `xml:"classname,attr"`
+	Name    string        `xml:"name,attr"`
+	Failure *junitOutcome `xml:"failure"`
+	Skipped *junitOutcome `xml:"skipped"`
+}
+
+type junitOutcome struct {
+	Message string `xml:"message,attr"`
+	Type    string `xml:"type,attr,omitempty"`
+	Text    string `xml:",chardata"`
+}
+
+// WriteJUnit writes a test case for each error and warning: failed if it fails
+// the run, and else skipped. A check that found neither is one case that passes.
+func (r *Report) WriteJUnit(w io.Writer) error {
+	suite := junitSuite{Name: "tiptoe " + r.Run.Origins[0], Time: float64(r.Run.Elapsed.Milliseconds()) / 1000}
+	found := map[string]bool{}
+	for _, f := range r.Findings {
+		if f.Severity == audit.Note {
+			continue
+		}
+		found[f.Check] = true
+		c := junitCase{Class: "tiptoe." + f.Check, Name: term.Clean(r.short(f.Subject))}
+		if outcome := (&junitOutcome{Message: term.Clean(f.Message)}); f.Fails(r.FailOn) {
+			outcome.Type, outcome.Text = string(f.Severity), junitText(f)
+			c.Failure = outcome
+			suite.Failures++
+		} else {
+			c.Skipped = outcome
+			suite.Skipped++
+		}
+		suite.Cases = append(suite.Cases, c)
+	}
+	for _, check := range r.Checks {
+		if check.Severity != audit.Note && !found[check.Name] {
+			suite.Cases = append(suite.Cases, junitCase{Class: "tiptoe." + check.Name, Name: "nothing found"})
+		}
+	}
+	suite.Tests = len(suite.Cases)
+	text, err := xml.MarshalIndent(struct {
+		XMLName xml.Name   `xml:"testsuites"`
+		Suite   junitSuite `xml:"testsuite"`
+	}{Suite: suite}, "", " ")
+	if err == nil {
+		_, err = io.WriteString(w, xml.Header+string(text)+"\n")
+	}
+	return err
+}
+
+func junitText(f audit.Finding) string {
+	pages, heading := f.URLs, "Pages affected: "
+	if len(f.NewURLs) > 0 {
+		pages, heading = f.NewURLs, "Pages newly affected: "
+	}
+	lines := append([]string{f.Message, "Fix: " + f.Fix, heading + term.Number(len(pages))}, pages[:min(len(pages), junitPages)]...)
+	for i, line := range lines {
+		lines[i] = term.Clean(line)
+	}
+	return strings.Join(lines, "\n")
+}
