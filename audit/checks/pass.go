@@ -159,7 +159,7 @@ func (p *Pass) absorb(other *Pass) {
 			f, g = g, f
 			p.findings[subject] = f
 		}
-		f.Pages = append(f.Pages, g.Pages...)
+		f.Pages, g.Pages = slices.Concat(f.Pages, g.Pages), nil
 		for _, e := range g.Evidence {
 			f.Show(e.URL, e.Detail)
 		}

@@ -31,11 +31,10 @@ func answer(p *Pass, n *site.Node) string {
 
 // sayAnswer words a finding as the URL and its answer. The answer may take a
 // read of the store, which a finding that is already worded is spared.
-func (f *Finding) sayAnswer(p *Pass, what string, n *site.Node) *Finding {
-	if f == nil {
-		return nil
+func (f *Finding) sayAnswer(p *Pass, what string, n *site.Node) {
+	if f != nil {
+		f.Say("%s%s %s", what, n.URL, answer(p, n))
 	}
-	return f.Say("%s%s %s", what, n.URL, answer(p, n))
 }
 
 // route spells out a chain of redirects.

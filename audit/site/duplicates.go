@@ -53,7 +53,7 @@ func (s *Site) Group(key func(*Node) uint64) [][]*Node {
 }
 
 func (s *Site) keys(key func(*Node) uint64) []keyed {
-	var list []keyed
+	list := make([]keyed, 0, s.readable)
 	for _, n := range s.Nodes {
 		if n.Verdict != Indexable || !n.IsPage() || len(n.Alternates()) > 0 {
 			continue

@@ -27,10 +27,10 @@ func (s *Site) measureDepth() {
 			linksIn[e.to()]++
 		}
 	}
-	for i := 0; i < len(queue); i++ {
-		for e := range queue[i].edges() {
+	for ; len(queue) > 0; queue = queue[1:] {
+		for e := range queue[0].edges() {
 			if !reached[e.to()] {
-				reach(s.Nodes[e.to()], queue[i].Depth+1)
+				reach(s.Nodes[e.to()], queue[0].Depth+1)
 			}
 		}
 	}

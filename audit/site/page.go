@@ -114,7 +114,7 @@ func (s *Site) fillResources(p *Page) {
 	if p.Rendering != nil {
 		s.fillLoads(p, add)
 	}
-	for i := 0; i < len(p.Resources); i++ { // the list grows with each import
+	for i := 0; i < len(p.Resources); i++ { //nolint:intrange // the list grows with each import
 		if u := p.Resources[i]; u.As == page.Stylesheet {
 			for _, inner := range s.sheets[u.End()] {
 				add(inner)
