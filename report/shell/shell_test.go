@@ -59,7 +59,8 @@ func TestTable(t *testing.T) {
 	tab.Shows("51–100 of 122 rows")
 	tab.Click("th button", "N")
 	tab.Is(`document.querySelector("td.numeric").textContent`, "119")
-	tab.Type("/1+1")
+	tab.Eval(`document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "/", bubbles: true}))`)
+	tab.Type("1+1")
 	tab.Shows("1 row")
 	if got, want := tab.Download(), "Text,N,URL\n'=1+1,-5,javascript:window.ran=1\n"; got != want {
 		t.Errorf("CSV is %q, want %q", got, want)
