@@ -34,13 +34,18 @@ type lookup struct {
 	done chan struct{}
 }
 
+// maxVisitors is how many addresses are remembered before they claim to be a
+// bot. That is enough to tell a proxy, whose few addresses come early.
+const maxVisitors = 2000
+
 type clients struct {
 	proxies []netip.Prefix
 	byIP    map[netip.Addr]*client
+	others  int // hits that name no bot
 }
 
-func newClients(proxies []netip.Prefix) clients {
-	cs := clients{byIP: map[netip.Addr]*client{}}
+func newClients(proxies []netip.Prefix) *clients {
+	cs := &clients{byIP: map[netip.Addr]*client{}}
 	for prefix := range strings.FieldsSeq(frontRanges) {
 		cs.proxies = append(cs.proxies, netip.MustParsePrefix(prefix))
 	}
@@ -48,47 +53,54 @@ func newClients(proxies []netip.Prefix) clients {
 	return cs
 }
 
-// of returns who made a request: the nearest address that is no proxy's. Each
+// address returns who made a request: the nearest address that is no proxy's. Each
 // proxy adds its peer on the right, and what stands left of that may be forged.
-func (cs clients) of(e *entry) *client {
-	var nearest *client
+func (cs *clients) address(e *entry) (nearest netip.Addr) {
 	for _, list := range [...][]byte{e.peer, e.forwarded} {
 		for len(list) > 0 {
+			if nearest.IsValid() && !cs.isProxy(nearest) {
+				return nearest
+			}
 			comma := bytes.LastIndexByte(list, ',')
 			ip, ok := ParseAddr(string(bytes.TrimSpace(list[comma+1:])))
 			if !ok {
 				break
 			}
-			if nearest = cs.at(ip); !nearest.proxy {
-				return nearest
-			}
-			list = list[:max(comma, 0)]
+			nearest, list = ip, list[:max(comma, 0)]
 		}
-	}
-	if nearest == nil {
-		return cs.at(netip.Addr{})
 	}
 	return nearest
 }
 
-func (cs clients) at(ip netip.Addr) *client {
+func (cs *clients) isProxy(ip netip.Addr) bool {
+	return !ip.IsGlobalUnicast() || ip.IsPrivate() || within(cs.proxies, ip)
+}
+
+func (cs *clients) at(ip netip.Addr) *client {
 	c := cs.byIP[ip]
 	if c == nil {
-		c = &client{ip: ip, proxy: !ip.IsGlobalUnicast() || ip.IsPrivate() || within(cs.proxies, ip)}
+		c = &client{ip: ip, proxy: cs.isProxy(ip)}
 		cs.byIP[ip] = c
 	}
 	return c
 }
 
+// visit counts a hit that names no bot.
+func (cs *clients) visit(ip netip.Addr) {
+	cs.others++
+	if len(cs.byIP) < maxVisitors || cs.byIP[ip] != nil {
+		cs.at(ip).others++
+	}
+}
+
 // shared reports whether the addresses that claim to be bots also bring nearly
 // all other visitors, as those of a proxy do.
-func (cs clients) shared() bool {
-	var all, shared int
+func (cs *clients) shared() bool {
+	shared := 0
 	for _, c := range cs.byIP {
-		all += c.others
 		if c.claims {
 			shared += c.others
 		}
 	}
-	return all > 0 && shared*10 >= all*9
+	return cs.others > 0 && shared*10 >= cs.others*9
 }

@@ -3,7 +3,7 @@
 //
 // A log is streamed. A bot's hit waits in a bounded queue until its address is
 // verified, and is then only counted. So lookups overlap, and memory follows the
-// distinct URLs and addresses, not the lines.
+// distinct URLs and addresses of bots, not the lines.
 package botlog
 
 import (
@@ -46,7 +46,7 @@ type Log struct {
 	verifier *Verifier
 	parser   parser
 	agents   *agents
-	clients  clients
+	clients  *clients
 	targets  targets
 	slots    chan struct{} // one for each running lookup
 	waiting  []hit
@@ -157,9 +157,9 @@ func (l *Log) add(ctx context.Context, e *entry) {
 		l.totals.Tiptoe++
 		return
 	}
-	c := l.clients.of(e)
+	ip := l.clients.address(e)
 	if claim.bot == "" {
-		c.others++
+		l.clients.visit(ip)
 		return
 	}
 	t := l.targets.of(e)
@@ -167,6 +167,7 @@ func (l *Log) add(ctx context.Context, e *entry) {
 		l.totals.OtherHosts++
 		return
 	}
+	c := l.clients.at(ip)
 	if !c.claims {
 		c.claims, c.listed = true, l.verifier.byRange(c.ip)
 	}

@@ -245,6 +245,19 @@ func TestMemoryDoesNotFollowTheLines(t *testing.T) {
 	}
 }
 
+func TestTimesDoNotDependOnTheLineBefore(t *testing.T) {
+	stamps := rapid.StringMatching(`(0[12]/Mar/2026:|2026-03-0[12]T)[012][0349]:[056x][09]:[056][09]( \+0[01]00|Z|\.5-05:00)`)
+	rapid.Check(t, func(t *rapid.T) {
+		var p parser
+		for _, stamp := range rapid.SliceOfN(stamps, 50, 50).Draw(t, "stamps") {
+			var e entry
+			if p.setTime(&e, []byte(stamp)); !e.time.Equal(parseTime(stamp)) {
+				t.Fatalf("%s is read as %v", stamp, e.time)
+			}
+		}
+	})
+}
+
 func FuzzRead(f *testing.F) {
 	for _, text := range recorded(f) {
 		f.Add([]byte(strings.Split(text, "\n")[6]))

@@ -91,6 +91,9 @@ func (t *tally) merge(more *tally) {
 	for status, n := range more.statuses {
 		t.statuses[status] += n
 	}
+	if len(t.urls) == 0 {
+		t.urls = make(map[string]*URL, len(more.urls))
+	}
 	for _, u := range more.urls {
 		t.addURL(u)
 	}
