@@ -41,6 +41,12 @@ func (r *Report) writeHTML(w io.Writer, most limits) error {
 		r.overview(leftOut), r.findingsView(), r.blockedView(), r.robotsView(),
 		{ID: "folders", Label: "Folders"}, {ID: "pages", Label: "Pages", Count: r.Summary.Pages}, {ID: "resources", Label: "Resources"},
 	}
+	if len(r.Traffic) > 0 {
+		views = append(views, trafficView(r.Traffic))
+	}
+	if r.Logs != nil {
+		views = append(views, logsView(r.Logs))
+	}
 	page := shell.Page{
 		Title: r.host(), Origin: r.Run.Origins[0], Views: slices.Concat(views, r.Views), Plain: plain.String(),
 		Subtitle: "Crawled " + r.how() + " · " + r.Run.Started.Format(timeLayout),

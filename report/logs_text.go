@@ -74,33 +74,28 @@ func printBotHits(out *term.Printer, b *botlog.Bot) {
 	out.Printf("  Statuses   %s  (%.0f%% not modified)\n", strings.Join(statuses, "  "), 100*b.NotModified)
 	out.Printf("  Pages      %s served, with %.1f passes each\n", term.Number(b.Pages), b.Passes)
 	for _, list := range logLists(b, logTextURLs) {
-		out.Printf("  %s\n", list.Title)
-		for _, line := range list.Lines {
-			out.Printf("  %9s  %s  %s\n", line.Hits, clip(line.URL, 200), term.Dim(line.Outcome))
+		out.Printf("  %s\n", list.title)
+		for _, u := range list.urls {
+			out.Printf("  %9s  %s  %s\n", term.Number(list.hits(u)), clip(u.URL, 200), term.Dim(logOutcome(u)))
 		}
 	}
 }
 
 // A logList is the top of a bot's URLs in one respect.
 type logList struct {
-	Title string
-	Lines []logLine
+	title  string
+	urls   []*botlog.URL
+	weight func(*botlog.URL) int
 }
 
-type logLine struct {
-	Hits         string // those that put it on the list
-	URL, Outcome string
-}
+// hits counts those that put a URL on the list.
+func (l logList) hits(u *botlog.URL) int { return min(l.weight(u), u.Hits) }
 
 // logLists returns those that are not empty.
 func logLists(b *botlog.Bot, n int) (lists []logList) {
 	add := func(title string, weight func(*botlog.URL) int) {
-		list := logList{Title: title}
-		for _, u := range b.Top(n, weight) {
-			list.Lines = append(list.Lines, logLine{term.Number(min(weight(u), u.Hits)), u.URL, logOutcome(u)})
-		}
-		if list.Lines != nil {
-			lists = append(lists, list)
+		if top := b.Top(n, weight); len(top) > 0 {
+			lists = append(lists, logList{title, top, weight})
 		}
 	}
 	add("Most fetched", botlog.ByHits)

@@ -4,20 +4,19 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tiptoe-crawler/tiptoe/botlog"
+	"github.com/tiptoe-crawler/tiptoe/internal/atomicfile"
 	"github.com/tiptoe-crawler/tiptoe/report"
 	"github.com/tiptoe-crawler/tiptoe/report/rows"
 	"github.com/tiptoe-crawler/tiptoe/store"
 )
 
-const (
-	logsNote = "logs"
-	keptURLs = 100 // of each list, for the report
-)
+const logsNote = "logs"
 
 func (a *app) logsCommand() *cobra.Command {
 	return a.take(&cobra.Command{
@@ -43,9 +42,11 @@ func (a *app) runLogs(ctx context.Context, files []string) error {
 	if a.crawl.Dir == "" {
 		summary, err = a.readLogs(ctx, files, nil)
 	} else {
-		err = a.withAuditOf(ctx, store.Edit, func(_ *auditor, r *report.Report) error {
-			summary, err = a.joinLogs(ctx, files, r)
-			return err
+		err = a.withAuditOf(ctx, store.Edit, func(au *auditor, r *report.Report) error {
+			if summary, err = a.joinLogs(ctx, files, r); err != nil {
+				return err
+			}
+			return a.showLogs(ctx, au, r)
 		})
 	}
 	switch {
@@ -104,11 +105,24 @@ func (a *app) joinLogs(ctx context.Context, files []string, r *report.Report) (*
 		return nil, err
 	}
 	summary.Join(crawl)
-	r.Logs = summary.Brief(keptURLs)
+	r.Logs = summary.Brief(report.LogURLs)
 	if err := r.Store().Update(0, func(tx *store.Tx) error { return tx.PutNote(logsNote, r.Logs) }); err != nil {
 		return nil, err
 	}
 	return summary, nil
+}
+
+// showLogs writes report.html anew, as "tiptoe report" would.
+func (a *app) showLogs(ctx context.Context, au *auditor, r *report.Report) error {
+	if err := au.addChanges(ctx, r, math.MaxInt); err != nil {
+		return err
+	}
+	path := filepath.Join(r.Store().Dir(), report.FileName)
+	if err := atomicfile.Write(path, r.WriteHTML); err != nil {
+		return err
+	}
+	a.notice("Added the Bots view to " + path + ".")
+	return nil
 }
 
 // keptLogs returns what joinLogs kept, or nil.

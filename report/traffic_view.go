@@ -1,0 +1,122 @@
+package report
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/tiptoe-crawler/tiptoe/report/shell"
+	"github.com/tiptoe-crawler/tiptoe/report/term"
+	"github.com/tiptoe-crawler/tiptoe/web/traffic"
+)
+
+// trafficRows is the most pages or queries in a table: all of two whole exports.
+const trafficRows = 2000
+
+func trafficView(h traffic.History) shell.View {
+	pages, queries := h.Pages(), h.Queries()
+	main, noun := pages, "pages"
+	if len(pages) == 0 {
+		main, noun = queries, "queries"
+	}
+	latest := main[len(main)-1]
+	sum := traffic.Total(latest.Rows)
+	return shell.View{ID: "traffic", Label: "Traffic", Parts: []any{
+		shell.Tiles(shell.Figure{Label: "clicks", Value: sum.Clicks}, shell.Figure{Label: "impressions", Value: sum.Impressions},
+			shell.Figure{Label: noun, Value: len(latest.Rows)}),
+		importsSection(main, noun),
+		trendSection("queries", "Query", queries, func(query string) any { return query }),
+		trendSection("pages", "Page", pages, func(url string) any { return shell.URL(url) }),
+	}}
+}
+
+func importsSection(periods []traffic.Period, noun string) any {
+	if len(periods) < 2 {
+		return nil
+	}
+	var bars []shell.Figure
+	var lines [][]any
+	for _, p := range periods {
+		sum := traffic.Total(p.Rows)
+		bars = append(bars, shell.Figure{Label: p.Date, Value: sum.Clicks})
+		lines = append(lines, []any{describePeriod(p), sum.Clicks, sum.Impressions, searchPosition(sum.Position)})
+	}
+	return shell.Section("Clicks by import", shell.Bars(bars...), shell.Fold("The totals of each import's "+noun, shell.Table("imports", []shell.Column{
+		{Label: "Import", Wide: true}, {Label: "Clicks", Numeric: true}, {Label: "Impressions", Numeric: true}, {Label: "Position", Numeric: true},
+	}, lines)))
+}
+
+func describePeriod(p traffic.Period) string {
+	if p.Days == 0 {
+		return p.Date
+	}
+	return fmt.Sprintf("%s (%s)", p.Date, term.Count(p.Days, "day"))
+}
+
+// trendSection compares the last period with the one before, if there is one.
+func trendSection(name, heading string, periods []traffic.Period, show func(key string) any) any {
+	if len(periods) == 0 {
+		return nil
+	}
+	now, before := periods[len(periods)-1], traffic.Period{}
+	about := []any{shell.P(shell.Muted("From the import of " + describePeriod(now) + "."))}
+	if len(periods) > 1 {
+		before = periods[len(periods)-2]
+		about = []any{shell.P(shell.Muted("The import of " + describePeriod(now) + " against that of " + describePeriod(before) + "."))}
+	}
+	if now.Days > 0 && before.Days > 0 && max(now.Days, before.Days) > min(now.Days, before.Days)*9/8 {
+		about = append(about, shell.Notice(shell.Warning, "The periods differ in length, and so will their clicks and impressions."))
+	}
+	columns := []shell.Column{
+		{Label: heading, Wide: true}, {Label: "Clicks", Numeric: true}, {Label: "Impressions", Numeric: true, Minor: true}, {Label: "Position", Numeric: true},
+	}
+	if before.Rows != nil {
+		change := shell.Column{Label: "Change", Numeric: true}
+		minor := shell.Column{Label: "Change", Numeric: true, Minor: true}
+		columns = []shell.Column{columns[0], columns[1], change, columns[2], minor, columns[3], minor}
+	}
+	changes := traffic.Compare(before.Rows, now.Rows)
+	var lines [][]any
+	for _, c := range changes[:min(len(changes), trafficRows)] {
+		lines = append(lines, trendLine(show(c.Key), c, before.Rows != nil))
+	}
+	return shell.Section("Top "+name, about, shell.Table(name, columns, lines))
+}
+
+func trendLine(key any, c traffic.Change, compared bool) []any {
+	now, before := c.Now, c.Before
+	switch {
+	case !compared:
+		return []any{key, now.Clicks, now.Impressions, searchPosition(now.Position)}
+	case now == nil: // its figures are unknown, and need not be 0
+		return []any{[]any{key, " ", shell.Badge(shell.Error, "no longer listed; had "+term.Count(before.Clicks, "click"))}, nil, nil, nil, nil, nil, nil}
+	case before == nil:
+		return []any{[]any{key, " ", shell.Badge(shell.Good, "new")}, now.Clicks, nil, now.Impressions, nil, searchPosition(now.Position), nil}
+	}
+	var moved any
+	if now.Position > 0 && before.Position > 0 {
+		moved = delta(tenths(now.Position-before.Position), shell.Error, shell.Good) // a lower position is better
+	}
+	return []any{
+		key, now.Clicks, delta(float64(now.Clicks-before.Clicks), shell.Good, shell.Error),
+		now.Impressions, delta(float64(now.Impressions-before.Impressions), shell.Good, shell.Error), searchPosition(now.Position), moved,
+	}
+}
+
+func delta(by float64, up, down shell.Tone) any {
+	switch {
+	case by > 0:
+		return shell.Badge(up, by)
+	case by < 0:
+		return shell.Badge(down, by)
+	}
+	return 0
+}
+
+func searchPosition(p float64) any {
+	if p == 0 {
+		return nil
+	}
+	return tenths(p)
+}
+
+func tenths(x float64) float64 { return math.Round(10*x) / 10 }
