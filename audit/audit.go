@@ -136,6 +136,9 @@ func (r *Result) finding(f *checks.Finding, clicks map[*site.Node]int) Finding {
 			row.URLs[0] = url
 		}
 	}
+	if f.Slight {
+		row.weight, row.Clicks = row.weight-1, 0 // after all others of its severity
+	}
 	if f.Check.Sitewide {
 		row.weight, row.Clicks = 2, 0 // all ranks together are 1
 		for _, t := range r.traffic {

@@ -209,6 +209,32 @@ func TestTrafficRanksFindings(t *testing.T) {
 	equal(t, "clicks", r.Findings[0].Clicks, 42)
 }
 
+func TestTrafficBehindOneRuleIsOneFinding(t *testing.T) {
+	s := fixture.New(t).Robots("Disallow: /old/")
+	s.Config.Extra = []string{origin + "/old/1", origin + "/old/2"}
+	r := s.Audit(audit.Options{Traffic: map[string]audit.Traffic{origin + "/old/1": {Clicks: 4}, origin + "/old/2": {Clicks: 3}}})
+	equal(t, "findings", grave(r.Findings), []string{"traffic-at-risk /robots.txt Disallow: /old/"})
+	equal(t, "clicks", r.Findings[0].Clicks, 7)
+}
+
+func TestEachBlockHasItsOwnFixAndHarmlessOnesComeLast(t *testing.T) {
+	s := fixture.New(t).Robots("Disallow: /app/", "Disallow: /data/", "Disallow: /extra/")
+	s.Body("/", `<script src="/extra/e.js"></script>`).Linked("/x").Body("/x", `<script src="/app/a.js"></script>`)
+	block := func(path string, line int) visit.Block {
+		return visit.Block{URL: origin + path, RobotsURL: origin + "/robots.txt", Line: line}
+	}
+	s.Edit = func(_ *store.Tx, run *store.Run) error {
+		run.Comparisons = []store.Comparison{
+			{URL: origin + "/", Blocks: []visit.Block{block("/extra/e.js", 4)}},
+			{URL: origin + "/x", Blocks: []visit.Block{block("/app/a.js", 2), block("/data/d.json", 3)}, Loss: store.Cost{Loss: page.Loss{Words: 9}}},
+		}
+		return nil
+	}
+	r := s.Audit(audit.Options{})
+	equal(t, "order", grave(r.Findings), []string{"blocked-content /robots.txt Disallow: /app/", "blocked-script /robots.txt Disallow: /extra/"})
+	equal(t, "frees the data", []bool{strings.Contains(r.Findings[0].Fix, "/data/"), strings.Contains(r.Findings[1].Fix, "/data/")}, []bool{true, false})
+}
+
 func TestPartialRunsClaimNothing(t *testing.T) {
 	for name, limit := range map[string]func(*crawler.Config){
 		"cut short": func(c *crawler.Config) { c.MaxPages = 2 },

@@ -95,7 +95,7 @@ func (r *Result) blockedHost(blocks []*site.Block) BlockedHost {
 	}
 	h.Pages = len(pages)
 	slices.SortFunc(h.Resources, func(a, b BlockedResource) int {
-		return cmp.Or(site.CompareCost(b.Loss, a.Loss), trueFirst(site.MakesContent(a.Type), site.MakesContent(b.Type)),
+		return cmp.Or(site.CompareCost(b.Loss, a.Loss), trueFirst(a.Type.MakesContent(), b.Type.MakesContent()),
 			cmp.Compare(b.Pages, a.Pages), strings.Compare(a.URL, b.URL))
 	})
 	return h

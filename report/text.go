@@ -104,10 +104,14 @@ func (r *Report) printGroups(out *term.Printer, groups []*group) {
 
 func (r *Report) example(f audit.Finding) string {
 	text := clip(r.short(f.Message), screenText)
-	if where := r.where(f); where != "" {
-		text += " (" + clip(where, screenText) + ")"
+	switch where := clip(r.where(f), screenText); {
+	case where == "":
+		return text
+	case f.Message == r.Check(f.Check).Title: // the line above has said that
+		return where
+	default:
+		return text + " (" + where + ")"
 	}
-	return text
 }
 
 // blockedCode returns the blocked scripts, stylesheets and data, and how many

@@ -13,7 +13,7 @@ import (
 func accessChecks() []*Check {
 	return []*Check{{
 		Name: "start-walled", Severity: Error, Sitewide: true, Site: startWalled,
-		Title: "A login or a firewall stands before the start page",
+		Title: "A login or a firewall hides the start page",
 		Doc:   "The start page leads to a login form or a bot challenge, so the crawl saw that and not the site.",
 		Fix:   "To crawl behind a login, give --cookies, --header or --auth. Lift the login before launch.",
 	}, {

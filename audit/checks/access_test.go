@@ -66,7 +66,7 @@ func robotsTrials() []trial {
 		trip: func(s *site) { s.Robots("Disallow: /static/").Body("/a", `<img src="/static/i.png">`) },
 		miss: func(s *site) { s.Robots("Disallow: /static/", "Allow: /static/app.") },
 	}, {
-		check: "blocked-script", says: "add: Allow: /lib/",
+		check: "blocked-script", says: `add "Allow: /lib/`,
 		trip: func(s *site) { s.Robots("Disallow: /lib").Put("/static/app.css", `@import "/lib/x.css";`) },
 		miss: func(s *site) { s.Robots("Disallow: /lib").Put("/static/app.css", `p{background:url(/lib/x.png)}`) },
 	}, {
@@ -109,6 +109,14 @@ func responseTrials() []trial {
 		check: "broken-script", says: "The script",
 		trip: func(s *site) { s.Status("/static/app.js", 404) },
 		miss: func(s *site) { s.Redirect("/static/app.js", 301, "/v2.js").Put("/v2.js", "1") },
+	}, {
+		check: "broken-script", says: "leaves 1 page blank", render: true,
+		trip: func(s *site) { s.App("/a", build).Status("/static/app.js", 404) },
+		miss: func(s *site) { s.App("/a", build) },
+	}, {
+		check: "broken-script", says: "@import in https://www.example.com/static/app.css",
+		trip: func(s *site) { s.Put("/static/app.css", `@import "x.css";`) },
+		miss: func(s *site) { s.Put("/static/app.css", `/* @import "x.css"; */`) },
 	}, {
 		check: "broken-script", says: "with a web page",
 		trip: func(s *site) { s.Page("/static/app.js") },
@@ -244,6 +252,10 @@ func launchTrials() []trial {
 		trip: func(s *site) { s.Meta("/", "noindex").Sitemap("/a") },
 		miss: func(s *site) { s.Meta("/a", "noindex") },
 	}, {
+		check: "site-noindex", says: "The start page is",
+		trip: func(s *site) { s.Meta("/", "noindex").Config.MaxPages = 1 },
+		miss: func(s *site) { s.Meta("/a", "noindex").Config.MaxPages = 1 },
+	}, {
 		check: "site-noindex", says: "--set-aside-noindex",
 		trip: stagingHeader,
 		miss: func(s *site) { stagingHeader(s); s.Config.SetAside = true },
@@ -272,6 +284,20 @@ func launchTrials() []trial {
 			delete(s.Files, "/sitemap.xml")
 			onLoopback(s)
 		},
+	}, {
+		check: "crawl-as-production", says: "tiptoe crawl http://localhost:3000 --from http://127.0.0.1",
+		trip: func(s *site) {
+			s.Canonical("/", "http://localhost:3000/").Sitemap("http://localhost:3000/", "http://localhost:3000/a")
+			onLoopback(s)
+		},
+		miss: func(s *site) { s.Link("/", "http://localhost:3000/").Sitemap(); onLoopback(s) },
+	}, {
+		check: "crawl-as-production", // whose files are not live yet
+		trip: func(s *site) {
+			s.Robots("Sitemap: "+fixture.Origin+"/new.xml").Body("/a", `<script src="`+fixture.Origin+`/new.js"></script>`).Other(fixture.Origin)
+			onLoopback(s)
+		},
+		miss: unchanged,
 	}, {
 		check: "placeholder-text",
 		trip:  func(s *site) { s.Body("/a", "<p>Lorem ipsum dolor") },

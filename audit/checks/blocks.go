@@ -98,9 +98,9 @@ func reportBlock(p *Pass, b *site.Block, resources []*site.Node) {
 		f.Show(n.URL, fmt.Sprintf("%s on %s", n.Kind(), plural(n.Users(), "page")))
 	}
 	f.Say("Line %s blocks %s%s", line(b.Rule), countKinds(kinds), consequence(b))
-	f.Fix = adviseBlock(p, b)
+	f.Fix, f.Slight = adviseBlock(p, b), b.Cost != nil && b.Cost.IsZero() && len(b.Blank) == 0
 	if b.Cost == nil && len(b.Blank) == 0 && !p.Run.Settings.Compare {
-		f.Fix += " --compare measures what the pages lose."
+		f.Fix += " Crawl with --compare to measure what the pages lose."
 	}
 }
 
@@ -136,7 +136,7 @@ func consequence(b *site.Block) string {
 		return text
 	}
 	if b.Cost.IsZero() {
-		return text + "; a sample page loses no words, links or tags by it"
+		return text + "; a sample page keeps all its content"
 	}
 	var lost []string
 	if b.Cost.Words > 0 {
@@ -157,7 +157,7 @@ func adviseBlock(p *Pass, b *site.Block) string {
 	}
 	const most = 5
 	if fix := p.Mend(b); fix != nil && len(fix.Lines) > 0 && len(fix.Lines) <= most && len(fix.Unfreed) == 0 {
-		return fmt.Sprintf("Above line %d of %s, add: %s (the report has the whole file).", b.Line, b.RobotsURL, strings.Join(fix.Lines, " and "))
+		return fmt.Sprintf(`Above line %d of %s, add "%s". The report has the whole mended file.`, b.Line, b.RobotsURL, strings.Join(fix.Lines, `" and "`))
 	}
 	return fmt.Sprintf("Remove or narrow line %d of %s; the report has the Allow lines that free the files.", b.Line, b.RobotsURL)
 }

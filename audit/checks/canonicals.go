@@ -47,7 +47,7 @@ func canonicalChecks() []*Check {
 	}, {
 		Name: "canonical-elsewhere", Severity: Note, Page: canonicalElsewhere,
 		Title: "Pages name another URL as canonical",
-		Doc:   "These pages give way to another URL, and will not be indexed themselves.",
+		Doc:   "These pages ask for another URL to be indexed in their place.",
 		Fix:   "Check that each is a copy of the page that it names.",
 	}, {
 		Name: "canonical-by-script", Severity: Note, Page: canonicalByScript,

@@ -52,7 +52,7 @@ func canonicalTrials() []trial {
 		miss: func(s *site) { s.Canonical("/a", "/a").Canonical("/a", fixture.Origin+"/a") },
 	}, {
 		check: "canonical-target", says: "answers 404",
-		trip: func(s *site) { s.Linked("/x").Canonical("/x", "/gone") },
+		trip: func(s *site) { s.Canonical("/a", "/gone") },
 		miss: func(s *site) { s.Linked("/x").Canonical("/x", "/b") },
 	}, {
 		check: "canonical-target", says: "noindex",
@@ -94,6 +94,10 @@ func renderTrials() []trial {
 		check: "blank-render", render: true,
 		trip: func(s *site) { s.App("/a", "") },
 		miss: func(s *site) { s.App("/a", "").Body("/a", `<script src="https://example.org/app.js"></script>`) },
+	}, {
+		check: "blank-render", says: "missing is not defined", render: true,
+		trip: func(s *site) { s.App("/a", "window.root && missing()") },
+		miss: func(s *site) { s.App("/a", build+"; missing()") },
 	}, {
 		check: "render-inconclusive", says: "example.org", render: true,
 		trip: func(s *site) { s.App("/a", "").Body("/a", `<script src="https://example.org/app.js"></script>`) },
@@ -146,6 +150,10 @@ func discoveryTrials() []trial {
 		check: "orphan-page",
 		trip:  orphan,
 		miss:  func(s *site) { orphan(s); s.Status("/b", 503) },
+	}, {
+		check: "orphan-page", render: true,
+		trip: orphan,
+		miss: func(s *site) { orphan(s); s.Body("/b", `<script src="https://example.org/menu.js"></script>`) },
 	}, {
 		check: "crawl-trap", says: "begins at https://www.example.com/t/:",
 		trip: func(s *site) { endless(s, "more/") },
@@ -266,6 +274,10 @@ func documentTrials() []trial {
 		trip:  func(s *site) { s.Put("/b", s.Files["/a"].Body) },
 		miss:  func(s *site) { s.App("/a", "1").Body("/a", "Loading").Put("/b", s.Files["/a"].Body) },
 	}, {
+		check: "duplicate-content", says: "repeated at https://www.example.com/a/index.html",
+		trip: func(s *site) { menusOnly(s, "/a/index.html") },
+		miss: func(s *site) { menusOnly(s, "/x") },
+	}, {
 		check: "bad-json-ld",
 		trip:  func(s *site) { s.Head("/a", `<script type="application/ld+json">{"a":1,}</script>`) },
 		miss:  func(s *site) { s.Head("/a", `<script type="application/ld+json">{"a":1}</script>`) },
@@ -313,6 +325,11 @@ func addToHead(html string) string {
 
 func failRender(s *site, crashed bool) {
 	editRecord(s, "/a", func(r *store.Record) { r.Render = store.Render{Error: "no result", Crashed: crashed} })
+}
+
+// menusOnly serves an app that has some text around its content at /a and at path.
+func menusOnly(s *site, path string) {
+	s.App("/a", "1").Body("/a", fixture.Prose("menu", 60)).Link("/b", path).Put(path, s.Files["/a"].Body)
 }
 
 func orphan(s *site) { s.Page("/x").Sitemap("/", "/a", "/b", "/x") }

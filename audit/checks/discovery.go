@@ -22,7 +22,7 @@ func discoveryChecks() []*Check {
 		Name: "orphan-page", Severity: Warning, Site: orphans,
 		Title: "No link leads to pages that the sitemap lists",
 		Doc: "An indexable page is in a sitemap, but no path of links leads to it from the start page. " +
-			"It is reported only when the crawl saw every link: not after a limit, a server error, or an app that was not rendered.",
+			"It is reported only when the crawl saw every link: not after a limit, a server error, an inconclusive render, or an app that was not rendered.",
 		Fix: "Link to them, or if they are obsolete, take them down.",
 	}, {
 		Name: "crawl-trap", Severity: Warning, Link: trap,
@@ -48,13 +48,19 @@ func unfollowable(p *Pass, pg *site.Page) {
 	}
 }
 
+// isUnseen reports whether a page may have links or tags that the run was to see,
+// and did not. A run that does not render speaks of the HTML alone.
+func isUnseen(p *Pass, n *site.Node) bool {
+	return n.IsShell() || p.Run.Settings.Render && n.Sight != site.Seen
+}
+
 // sawAllLinks reports whether a page that no link was seen to lead to has none.
 func sawAllLinks(p *Pass) bool {
 	if p.Partial() != "" || p.Production != "" || p.Run.LoginWall != "" || !p.Start.End().HTML {
 		return false
 	}
 	for n := range p.Pages() {
-		hidesLinks := n.Shell || n.Challenge != "" || n.State == visit.Failed || visit.IsTrouble(n.Status)
+		hidesLinks := isUnseen(p, n) || n.Challenge != "" || n.State == visit.Failed || visit.IsTrouble(n.Status)
 		if n.Depth != site.None && hidesLinks {
 			return false
 		}

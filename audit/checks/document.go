@@ -17,7 +17,7 @@ func documentChecks() []*Check {
 		Name: "past-size-limit", Severity: Error, Page: pastLimit,
 		Title: "Links or directives lie past the bot's size limit",
 		Doc:   "Googlebot reads the first 2 MB of a page and takes that for the whole. These pages have links or directives that occur only later.",
-		Fix:   "Move inline scripts, styles and data into files, or split the page.",
+		Fix:   "Split the page, or move its inline scripts, styles and data into files.",
 	}, {
 		Name: "head-ended-early", Severity: Error, Page: headEnded,
 		Title: "A stray element ends the head before a canonical or hreflang",
@@ -40,7 +40,7 @@ func documentChecks() []*Check {
 		Fix:   "Write the block with a JSON encoder, not a text template.",
 	}, {
 		Name: "no-viewport", Severity: Warning, Page: lacks(func(pg *site.Page) bool { return !pg.Facts.HasViewport }),
-		Title: "Pages have no viewport",
+		Title: "Pages have no viewport tag for phones",
 		Doc:   "Without a viewport meta element, a phone shows a shrunken desktop page. Google indexes what a phone gets.",
 		Fix:   `Add <meta name="viewport" content="width=device-width, initial-scale=1">.`,
 	}, {
@@ -79,7 +79,7 @@ func documentChecks() []*Check {
 // isDocument reports whether a page is HTML that is meant for the index, and
 // that the run saw with its content.
 func isDocument(pg *site.Page) bool {
-	return pg.HTML && pg.Verdict == site.Indexable && !pg.Shell && !pg.IsBlank() && len(pg.Withheld()) == 0
+	return pg.HTML && pg.Verdict == site.Indexable && !pg.IsShell() && !pg.Blank && len(pg.Withheld()) == 0
 }
 
 func lacks(missing func(*site.Page) bool) func(*Pass, *site.Page) {
@@ -93,7 +93,8 @@ func lacks(missing func(*site.Page) bool) func(*Pass, *site.Page) {
 func pastLimit(p *Pass, pg *site.Page) {
 	if lost := pg.Raw.PastLimit; len(lost) > 0 {
 		p.Report(pg.URL, pg.Node, "lost: "+strings.Join(lost[:min(len(lost), 3)], ", ")).
-			Say("%s has links or directives past the %d MB that %s reads", pg.URL, p.Bot.MaxBytes>>20, p.Bot.Name)
+			Say("%s reads only the first %d MB of %s (%.1f MB), and misses links or directives after that",
+				p.Bot.Name, p.Bot.MaxBytes>>20, pg.URL, float64(pg.Record.Size)/(1<<20))
 	}
 }
 
@@ -142,8 +143,12 @@ func reportSet(p *Pass, subject string, set []*site.Node) (f *Finding) {
 func duplicates(p *Pass) {
 	for _, set := range p.Duplicates {
 		keep := set[0].URL
+		copies := set[1].URL
+		if len(set) > 2 {
+			copies += " and " + plural(len(set)-2, "other URL")
+		}
 		if f := reportSet(p, keep, set); f != nil {
-			f.Say("%s has the same title and text at %s", keep, plural(len(set)-1, "other URL")).
+			f.Say("The title and text of %s are repeated at %s", keep, copies).
 				Advise("Redirect the copies to %s, or name it as their canonical.", keep).Show(set[1].URL, "a copy")
 		}
 	}
@@ -151,7 +156,7 @@ func duplicates(p *Pass) {
 
 func sharedTitles(p *Pass) {
 	for _, set := range p.Group(func(n *site.Node) uint64 {
-		if n.Title == "" || n.TextHash == 0 {
+		if n.Title == "" || n.TextHash == 0 || n.Sight == site.Brief {
 			return 0
 		}
 		return xxhash.Sum64String(n.Title)

@@ -14,23 +14,23 @@ import (
 func domainChecks() []*Check {
 	return []*Check{{
 		Name: "split-domain", Severity: Error, Site: splitDomain,
-		Title: "Canonicals or sitemaps name another twin of the domain",
+		Title: "Canonicals or sitemaps mix www and non-www, or http and https",
 		Doc: "A canonical or a sitemap's entry differs from the preferred origin in www or https. Search engines then get two answers to which URL counts. " +
 			"The preferred origin is --preferred-domain, or else the one that the start page's redirect, its canonical or the sitemap shows.",
 		Fix: "Write the preferred origin in every canonical and sitemap.",
 	}, {
 		Name: "twin-answers", Severity: Warning, Site: twinAnswers,
-		Title: "The site answers on more than one twin of its domain",
+		Title: "The site answers both with and without www or https",
 		Doc:   "The same path answers 200 both with and without www, or over both http and https, so every page has a copy.",
-		Fix:   "Redirect the twin to the preferred origin with a 301, keeping the path.",
+		Fix:   "Redirect the other version to the preferred origin with a 301, keeping the path.",
 	}, {
 		Name: "twin-redirect", Severity: Warning, Site: twinRedirects,
-		Title: "A twin of the domain redirects badly",
-		Doc:   "The www or http twin redirects temporarily, or sends every path to one page, or the preferred origin itself redirects to a twin.",
-		Fix:   "Redirect the twin to the preferred origin with a 301, keeping the path.",
+		Title: "The www or http version of the site redirects badly",
+		Doc:   "The www or http version redirects temporarily, or sends every path to one page, or the preferred origin itself redirects to another version.",
+		Fix:   "Redirect the other version to the preferred origin with a 301, keeping the path.",
 	}, {
 		Name: "link-to-twin", Severity: Warning, Link: linkToTwin,
-		Title: "Links name another twin of the domain",
+		Title: "Links mix www and non-www, or http and https",
 		Doc:   "Links within the site differ from the preferred origin in www or https.",
 		Fix:   "Use the preferred origin, or links that start with /.",
 	}}

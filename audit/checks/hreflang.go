@@ -111,7 +111,7 @@ func hreflangTarget(p *Pass) {
 
 func hreflangReturn(p *Pass) {
 	for n, to := range translations(p) {
-		if _, back := slices.BinarySearch(to.Alternates(), n.ID); !back && to.HTML && !to.Shell && to.Indexability() == site.Indexable {
+		if _, back := slices.BinarySearch(to.Alternates(), n.ID); !back && to.HTML && !isUnseen(p, to) && to.Indexability() == site.Indexable {
 			p.Report(to.URL, n, "").Say("%s does not name the pages that name it in hreflang", to.URL)
 		}
 	}

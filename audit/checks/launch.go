@@ -36,7 +36,7 @@ func launchChecks() []*Check {
 	}, {
 		Name: "crawl-as-production", Severity: Warning, Sitewide: true, Site: crawlAsProduction,
 		Title: "The site is built for another address than it was crawled at",
-		Doc: "A site on this machine or in a folder has canonicals or a sitemap for a public origin. " +
+		Doc: "A site on this machine or in a folder has canonicals or a sitemap for another origin. " +
 			"Its sitemap and absolute links then count as another site's, and are not checked.",
 		Fix: "Crawl the public address, with --from naming this copy.",
 	}, {
@@ -88,9 +88,14 @@ func siteNoindex(p *Pass) {
 				f = cmp.Or(f, p.Report("", n, ""))
 			}
 		}
-		f.Say("Most of the site's pages are marked noindex")
-		if start.Verdict == site.Noindex {
-			f.Say("The start page and most other pages are marked noindex")
+		switch {
+		case f == nil:
+		case start.Verdict != site.Noindex:
+			f.Say("Nearly all of the site's pages are marked noindex")
+		case len(f.Pages) == 1:
+			f.Say("The start page is marked noindex")
+		default:
+			f.Say("The start page and most other pages that were crawled are marked noindex")
 		}
 	case start.Verdict == site.Noindex && !p.IsList() && p.Run.LoginWall == "":
 		f = p.Report("", start, "").Say("The start page is marked noindex")
@@ -181,9 +186,13 @@ func crawlAsProduction(p *Pass) {
 	if p.Run.Settings.Render {
 		command += " --render"
 	}
+	advice := "Crawl this copy under that address, which gets no request"
+	if urls.IsLocal(p.Production) {
+		advice = "Before launch, build the site with its public address. Until then, crawl this copy under the one that it names"
+	}
 	p.Report(p.Production, p.Start, "").
 		Say("Canonicals or the sitemap name %s, so the sitemap and links to that address were not checked", p.Production).
-		Advise("Crawl this copy as that site, which gets no request: %s", command)
+		Advise("%s: %s", advice, command)
 }
 
 func placeholder(p *Pass, pg *site.Page) {

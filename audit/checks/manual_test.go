@@ -20,6 +20,7 @@ and no warning, and there is no overall score. ` + "`tiptoe checks NAME`" + ` pr
 
 Each finding is one cause, with its evidence, the pages affected and the fix. Findings are ordered
 by severity, then by the search clicks at risk, then by the internal PageRank of their pages.
+A fault of the whole site comes first, and a block that was measured to cost no content last.
 
 A run claims only what it saw. One that was cut short, or that checked a list, reports no orphan
 and no unused rule. One that was not rendered reports nothing as missing from an app's empty shell.

@@ -43,6 +43,8 @@ type Finding struct {
 	Evidence []Evidence // the first, by URL
 	// Target is set when Pages merely point to the URL that is at fault.
 	Target *site.Node
+	// Slight is set when the pages were measured to lose no content by it.
+	Slight bool
 
 	first site.ID // the page that Message and Fix were worded for
 }
@@ -60,6 +62,10 @@ type Evidence struct {
 // worded it. The words are thus the same in whichever order pages are read.
 func (p *Pass) Report(subject string, n *site.Node, detail string) *Finding {
 	if p.Silenced(p.check, subject) || n != nil && p.Silenced(p.check, n.URL) {
+		return nil
+	}
+	// What production answers today says nothing of this copy; see crawl-as-production.
+	if p.InProduction(subject) && !p.check.Sitewide && !p.IsList() {
 		return nil
 	}
 	id := site.ID(len(p.Nodes))

@@ -19,7 +19,7 @@ func renderChecks() []*Check {
 		Name: "blank-render", Severity: Error, Page: blankRender,
 		Title: "Pages render blank",
 		Doc: "After its scripts have run, the page shows the bot nothing. " +
-			"When one robots.txt line is to blame, blocked-content reports that line instead.",
+			"When one robots.txt line or a broken script is to blame, blocked-content or broken-script reports that instead.",
 		Fix: "Run tiptoe inspect on one of them: it shows the console and each request.",
 	}, {
 		Name: "render-crashed", Severity: Error, Page: renderCrashed,
@@ -61,16 +61,27 @@ func renderChecks() []*Check {
 }
 
 func blankRender(p *Pass, pg *site.Page) {
-	if !pg.IsBlank() || pg.BlankedBy().Line > 0 || pg.Verdict != site.Indexable {
+	if !pg.Blank || pg.BlankedBy().Line > 0 || pg.Verdict != site.Indexable {
 		return
 	}
-	var detail string
-	if missing := pg.MissingCode(); len(missing) > 0 {
-		detail = "it did not get " + missing[0].URL
-	} else if at := slices.IndexFunc(pg.Rendering.Console, isException); at >= 0 {
-		detail = firstLine(pg.Rendering.Console[at].Text)
+	missing, thrown := pg.MissingCode(), slices.IndexFunc(pg.Rendering.Console, isException)
+	switch {
+	case slices.ContainsFunc(missing, func(u site.Use) bool { return u.As == page.Script && isDead(u.End()) }):
+	case len(missing) > 0:
+		p.Report("", pg.Node, "it did not get "+missing[0].URL)
+	case thrown >= 0:
+		m := pg.Rendering.Console[thrown]
+		p.Report(firstLine(m.Text), pg.Node, placeOf(m)).Say("Pages render blank after a script throws: %s", firstLine(m.Text))
+	default:
+		p.Report("", pg.Node, "")
 	}
-	p.Report("", pg.Node, detail)
+}
+
+func placeOf(m page.Message) string {
+	if m.URL == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s, line %d", m.URL, m.Line)
 }
 
 func isException(m page.Message) bool { return m.Level == "exception" }
@@ -111,7 +122,7 @@ func needsScripts(p *Pass, pg *site.Page) {
 }
 
 func emptyUnrendered(p *Pass, pg *site.Page) {
-	if !p.Run.Settings.Render && pg.Shell && pg.Verdict == site.Indexable && len(pg.Links) == 0 && pg.Raw.Words <= site.LoadingWords && !pg.Raw.HasH1 {
+	if !p.Run.Settings.Render && pg.IsShell() && pg.Verdict == site.Indexable && len(pg.Links) == 0 && pg.Raw.Words <= site.LoadingWords && !pg.Raw.HasH1 {
 		p.Report("", pg.Node, "")
 	}
 }
@@ -120,13 +131,12 @@ func scriptError(p *Pass, pg *site.Page) {
 	if pg.Rendering == nil || !slices.ContainsFunc(pg.Rendering.Console, isException) || len(pg.Withheld())+len(pg.MissingCode()) > 0 {
 		return
 	}
+	if pg.Blank && pg.Verdict == site.Indexable {
+		return // blank-render has it
+	}
 	for _, m := range pg.Rendering.Console {
 		if isException(m) {
-			var where string
-			if m.URL != "" {
-				where = fmt.Sprintf("%s, line %d", m.URL, m.Line)
-			}
-			p.Report(firstLine(m.Text), pg.Node, where).Say("A script throws: %s", firstLine(m.Text))
+			p.Report(firstLine(m.Text), pg.Node, placeOf(m)).Say("A script throws: %s", firstLine(m.Text))
 		}
 	}
 }

@@ -23,7 +23,7 @@ func responseChecks() []*Check {
 		Doc:   "A start page or a linked page of the site answers 4xx or 5xx, or gives no answer. Search engines drop it, and visitors meet the error.",
 		Fix:   "Restore the page, redirect it to its successor, or correct the links.",
 	}, {
-		Name: "broken-script", Severity: Error, Page: brokenCode,
+		Name: "broken-script", Severity: Error, Page: brokenCode, Site: countBlank,
 		Title: "A script or stylesheet is broken",
 		Doc: "A script or stylesheet of the site answers with an error or a web page, or not at all; or another site's answers 404 or 410. " +
 			"Pages then look or work wrong for everyone.",
@@ -31,7 +31,7 @@ func responseChecks() []*Check {
 	}, {
 		Name: "broken-resource", Severity: Warning, Page: brokenResource, Site: brokenInSheets,
 		Title: "An image or another resource is broken",
-		Doc:   "An image, font, medium or frame answers with an error or not at all, or another site's script or stylesheet does so in a way that may pass.",
+		Doc:   "An image, font, media file or frame answers with an error or not at all, or another site's script or stylesheet answers 5xx or not at all, which may be temporary.",
 		Fix:   "Restore the file, or correct or remove what refers to it.",
 	}, {
 		Name: "soft-404", Severity: Warning, Page: soft404,
@@ -51,7 +51,7 @@ func responseChecks() []*Check {
 		Fix:   "Correct or remove the links.",
 	}, {
 		Name: "missing-fragment", Severity: Note, Site: missingFragments,
-		Title: "Links name a #fragment that the page lacks",
+		Title: "Links point to a #fragment that the page does not have",
 		Doc:   "No element of the target has that id or name, so the link leads to the top of the page. Without --render, anchors that scripts add are not seen.",
 		Fix:   "Correct the links, or give the place its id.",
 	}, {
@@ -107,12 +107,30 @@ func brokenCode(p *Pass, pg *site.Page) {
 			continue
 		}
 		switch end := u.End(); {
+		case isDead(end) && u.Via != nil:
+			p.Report(end.URL, pg.Node, namedBy(u)).Advise("Restore the file, or correct or remove the @import in %s.", u.Via.URL).
+				sayAnswer(p, "The imported stylesheet ", end)
 		case isDead(end):
 			p.Report(end.URL, pg.Node, namedBy(u)).sayAnswer(p, "The "+string(u.As)+" ", end)
 		case u.IsEndless():
 			p.Report(u.URL, pg.Node, namedBy(u)).Say("The %s %s redirects without end", u.As, u.URL)
 		case end.HTML && isFallback(p, end):
 			p.Report(u.URL, pg.Node, namedBy(u)).Say("The %s %s answers with a web page", u.As, u.URL)
+		}
+	}
+}
+
+// countBlank adds to each finding about a script the pages that are blank without it.
+func countBlank(p *Pass) {
+	for subject, f := range p.findings {
+		blank := map[site.ID]bool{}
+		for _, id := range f.Pages {
+			if p.Nodes[id].Blank {
+				blank[id] = true
+			}
+		}
+		if len(blank) > 0 && p.Node(subject).Kind() == page.Script {
+			f.Message += ", which leaves " + plural(len(blank), "page") + " blank"
 		}
 	}
 }
@@ -139,8 +157,8 @@ func brokenResource(p *Pass, pg *site.Page) {
 		case !end.IsBroken() || !end.Own && turnsAway(end):
 		case u.Via != nil: // the stylesheet is the one place to mend
 			if !p.Silenced(p.check, end.URL) {
-				p.Report(u.Via.URL, pg.Node, "").Say("The stylesheet %s names files that are broken", u.Via.URL).
-					Advise("Restore the files, or remove the rules that name them. A browser asks for one only where its rule applies.")
+				p.Report(u.Via.URL, pg.Node, "").Say("The stylesheet %s refers to broken files", u.Via.URL).
+					Advise("Restore the files, or remove the CSS rules that use them. Visitors miss a file only on pages where its rule applies.")
 			}
 		default:
 			p.Report(end.URL, pg.Node, namedBy(u)).sayAnswer(p, "The "+string(u.As)+" ", end)
@@ -155,6 +173,9 @@ func brokenInSheets(p *Pass) {
 			if end := u.End(); end.IsBroken() && !isCode(u) {
 				f.Show(u.URL, answer(p, end))
 			}
+		}
+		if len(p.LoadedBy(p.Node(subject))) > 0 {
+			f.cite()
 		}
 	}
 }
@@ -200,7 +221,7 @@ func missingFragments(p *Pass) {
 			}
 			detail = danglingIn(from, pair.To, targets[pair.To])
 		}
-		p.Report(pair.To.URL, pair.From, detail).At(pair.To).Say("%s lacks fragments that links name", pair.To.URL)
+		p.Report(pair.To.URL, pair.From, detail).At(pair.To).Say("Links point to #fragments that %s does not have", pair.To.URL)
 	}
 }
 

@@ -32,7 +32,7 @@ func sitemapChecks() []*Check {
 		Fix:   "Mend the pages that should be indexed, and take the others out of the sitemap.",
 	}, {
 		Name: "sitemap-lists-alias", Severity: Warning, Site: listsAlias,
-		Title: "A sitemap lists URLs that give way to others",
+		Title: "A sitemap lists URLs that redirect or are not canonical",
 		Doc:   "A listed URL redirects, or names another as canonical.",
 		Fix:   "List the final, canonical URLs.",
 	}, {
@@ -121,9 +121,13 @@ func listsUnindexable(p *Pass) {
 			p.Report(n.Sitemap, n, why).Say("The sitemap %s lists URLs that cannot be indexed", n.Sitemap)
 		}
 	}
+	for _, f := range p.findings {
+		f.cite()
+	}
 }
 
 func listsAlias(p *Pass) {
+	allNoindex := isAllNoindex(p)
 	for n := range p.Pages() {
 		if n.Sitemap == "" || n.Verdict != site.Redirects && n.Verdict != site.Alternate || fault(p, n, false) != "" || p.IsTwin(n.URL) {
 			continue
@@ -132,7 +136,8 @@ func listsAlias(p *Pass) {
 		if to == nil {
 			detail, to = "canonical ", n.Canonical
 		}
-		if !p.IsTwin(to.URL) && !isStaging(p, to.URL) { // those are the causes, and have their own checks
+		badCanonical := n.Verdict == site.Alternate && (fault(p, to, allNoindex) != "" || canonicalCycle(n) != nil)
+		if !p.IsTwin(to.URL) && !isStaging(p, to.URL) && !badCanonical { // those are the causes, and have their own checks
 			p.Report(n.Sitemap, n, detail+to.URL).Say("The sitemap %s lists URLs that redirect or are not canonical", n.Sitemap)
 		}
 	}
@@ -170,7 +175,7 @@ func lastMod(p *Pass, pg *site.Page) {
 		report("is in the future")
 		return
 	}
-	if p.Run.Number == 1 || pg.Shell {
+	if p.Run.Number == 1 || pg.IsShell() {
 		return
 	}
 	old, _, err := p.Store.Earlier(p.Run.Number, pg.URL, func(r *store.Record) bool {

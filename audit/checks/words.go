@@ -37,6 +37,13 @@ func (f *Finding) sayAnswer(p *Pass, what string, n *site.Node) {
 	}
 }
 
+// cite ends the message with the first evidence, whose detail must read as a predicate.
+func (f *Finding) cite() {
+	if len(f.Evidence) > 0 {
+		f.Message += ": " + f.Evidence[0].URL + " " + f.Evidence[0].Detail
+	}
+}
+
 // route spells out a chain of redirects.
 type route struct{ *site.Node }
 

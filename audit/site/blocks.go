@@ -9,6 +9,7 @@ import (
 	"github.com/tiptoe-crawler/tiptoe/store"
 	"github.com/tiptoe-crawler/tiptoe/web/robots"
 	"github.com/tiptoe-crawler/tiptoe/web/urls"
+	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
 
 // Block is one robots.txt line and the resources that it keeps from the bot.
@@ -89,7 +90,11 @@ func (s *Site) Mend(blocks ...*Block) *robots.Fix {
 		return nil
 	}
 	// A visitor's render shows what the freed scripts would go on to load.
+	isFreed := func(b visit.Block) bool { return b.RobotsURL == robotsURL && lines[b.Line] }
 	for _, c := range s.Run.Comparisons {
+		if !slices.ContainsFunc(c.Blocks, isFreed) {
+			continue
+		}
 		for _, b := range c.Blocks {
 			if n := s.Find(b.URL); b.RobotsURL == robotsURL && !urls.IsAnalytics(b.URL) && (n == nil || lines[b.Line] && !n.IsPage()) {
 				free = append(free, b.URL)

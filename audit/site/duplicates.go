@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -69,8 +70,11 @@ func (s *Site) keys(key func(*Node) uint64) []keyed {
 // without a canonical become duplicates of the likeliest choice.
 func (s *Site) findDuplicates() {
 	sets := s.Group(func(n *Node) uint64 {
-		if n.TextHash == 0 {
+		switch {
+		case n.TextHash == 0:
 			return 0
+		case n.Sight == Brief: // scripts may tell it from any other address but its folder's
+			return n.TextHash + xxhash.Sum64String(strings.TrimSuffix(strings.TrimSuffix(n.URL, "index.html"), "/"))
 		}
 		return n.TextHash + xxhash.Sum64String(n.Title)
 	})

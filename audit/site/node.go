@@ -26,8 +26,9 @@ type Node struct {
 	Roles    store.Role // its own, and those of the URLs that redirect to it
 
 	Verdict   Verdict // leaving robots.txt aside if it was fetched; see Indexability
-	Shell     bool    // scripts may well fill it, and the run did not see them do so
+	Sight     Sight
 	Wordy     bool    // it has enough text for SimHash to mean something
+	Blank     bool    // see Page.IsBlank
 	Depth     int32   // clicks from the start page, or None
 	LinksIn   int32   // pages that link to this very URL
 	Rank      float32 // its share of the site's PageRank
@@ -42,6 +43,20 @@ type Node struct {
 	loads string        // its resources, packed likewise
 	rare  *rare
 }
+
+// Sight is how much of a page the run may have missed, for want of a whole render.
+type Sight uint8
+
+// The sights, each of which implies those before it but the first.
+const (
+	Seen     Sight = iota // it has no scripts, or they ran to their end
+	Scripted              // scripts may add to it
+	Brief                 // its text may be just the menus around what they add
+	Shell                 // scripts may well make all of it
+)
+
+// IsShell reports whether the run may have seen only the empty shell of an app.
+func (n *Node) IsShell() bool { return n.Sight == Shell }
 
 // rare holds what most nodes lack, or need only while pages are read.
 type rare struct {

@@ -38,11 +38,10 @@ func (s *Site) findOrigins(preferred string) error {
 		declared = urls.Origin(c[0])
 	}
 	listed := s.listedOrigin()
+	s.Home, s.Preferred = origin, origin
 	if urls.IsLocal(origin) && s.Run.Settings.From == "" {
 		s.Production = s.findProduction(declared, listed)
 	}
-
-	s.Home, s.Preferred = origin, origin
 	if preferred != "" {
 		return s.prefer(preferred)
 	}
@@ -91,12 +90,13 @@ func (s *Site) listedOrigin() string {
 	return most
 }
 
-// findProduction looks for a public origin in the start page's canonical, in
-// the sitemaps, and in canonicals that name a page's own path.
+// findProduction looks for another origin in the start page's canonical and the
+// sitemaps' entries, and then for a public one in the sitemaps' own addresses and
+// in canonicals that name a page's own path.
 func (s *Site) findProduction(declared, listed string) string {
-	isPublic := func(u string) bool { return u != "" && !urls.IsLocal(u) && !s.Run.Owns(u) }
+	isPublic := func(u string) bool { return !urls.IsLocal(u) && !s.Run.Owns(u) }
 	for _, origin := range []string{declared, listed} {
-		if isPublic(origin) {
+		if origin != "" && !s.Run.Owns(origin) && !urls.AreTwins(s.Home, origin) {
 			return origin
 		}
 	}

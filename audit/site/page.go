@@ -9,8 +9,12 @@ import (
 	"github.com/tiptoe-crawler/tiptoe/web/page"
 )
 
-// ShellWords is the most words that the empty shell of an app is taken to have.
-const ShellWords = 15
+const (
+	// ShellWords is the most words that the empty shell of an app is taken to have.
+	ShellWords = 15
+	// briefWords is more than a site's menus and footer usually have.
+	briefWords = 100
+)
 
 // Page is all that is stored of a document or file.
 type Page struct {

@@ -97,8 +97,9 @@ func (r *reader) read(rec *store.Record) {
 	}
 	p := &r.page
 	r.fill(p, n, rec)
-	p.Shell = r.isShell(p)
+	p.Sight = r.sight(p)
 	r.keepRare(p)
+	p.Blank = p.IsBlank()
 	r.keepContent(p)
 	n.Verdict = r.contentVerdict(p)
 	r.keepLinks(p)
@@ -108,13 +109,17 @@ func (r *reader) read(rec *store.Record) {
 	r.visit(p)
 }
 
-func (s *Site) isShell(p *Page) bool {
-	if !p.HasScripts || p.IsConclusive() {
-		return false
-	}
+func (s *Site) sight(p *Page) Sight {
+	switch m := s.Missing; {
+	case !p.HasScripts || p.IsConclusive():
+		return Seen
 	// One document at every path is an app, however much its frame says.
-	m := s.Missing
-	return p.Facts.Words <= ShellWords || m != nil && m.TextHash == s.startHash && m.TextHash == p.Facts.TextHash
+	case p.Facts.Words <= ShellWords, m != nil && m.TextHash == s.startHash && m.TextHash == p.Facts.TextHash:
+		return Shell
+	case p.Facts.Words < briefWords:
+		return Brief
+	}
+	return Scripted
 }
 
 func (r *reader) keepContent(p *Page) {
@@ -123,8 +128,8 @@ func (r *reader) keepContent(p *Page) {
 	if c := Canonicals(f); len(c) == 1 {
 		p.Canonical = r.Node(c[0])
 	}
-	if f.Words > 0 && !p.Shell && !p.IsBlank() {
-		p.TextHash, p.SimHash, p.Wordy = f.TextHash, f.SimHash, f.Words >= nearWords
+	if f.Words > 0 && !p.IsShell() && !p.Blank {
+		p.TextHash, p.SimHash, p.Wordy = f.TextHash, f.SimHash, f.Words >= nearWords && p.Sight < Brief
 	}
 }
 
@@ -146,7 +151,7 @@ func (r *reader) keepRare(p *Page) {
 	slices.Sort(x.alternates)
 	x.alternates = slices.Compact(x.alternates)
 	x.anchors, x.fragments = p.Facts.Anchors, fragmentsOf(p)
-	x.anyAnchor = p.Shell || p.Facts.Truncated || p.Record.Truncated
+	x.anyAnchor = p.IsShell() || p.Facts.Truncated || p.Record.Truncated
 	if x.forward != nil || x.anyAnchor || len(x.alternates)+len(x.anchors)+len(x.fragments) > 0 {
 		p.rare = new(x)
 	}

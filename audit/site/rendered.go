@@ -11,11 +11,6 @@ import (
 // LoadingWords is the most words that a page has which only says that it is loading.
 const LoadingWords = 3
 
-// MakesContent reports whether a page's text can depend on a resource of this kind.
-func MakesContent(k page.Kind) bool {
-	return k == page.Script || k == page.Stylesheet || k == page.Data || k == page.Frame
-}
-
 // Withheld returns the loads that tiptoe itself kept from the render and that
 // may have brought content. With any, the render proves nothing to be missing.
 func (p *Page) Withheld() []page.Load {
@@ -24,7 +19,7 @@ func (p *Page) Withheld() []page.Load {
 	}
 	var withheld []page.Load
 	for _, l := range p.Rendering.Loads {
-		if l.Outcome == page.Withheld && MakesContent(l.Kind) && !urls.IsAnalytics(l.URL) {
+		if l.Outcome == page.Withheld && l.Kind.MakesContent() && !urls.IsAnalytics(l.URL) {
 			withheld = append(withheld, l)
 		}
 	}

@@ -112,7 +112,6 @@ func (s *Site) contentVerdict(p *Page) Verdict {
 
 // WhySoft404 says why a page that answers 2xx is an error page, or returns "".
 func (s *Site) WhySoft404(p *Page) string {
-	const briefWords = 100 // a longer page that is headed "404" is about that status
 	if !p.HTML {
 		return ""
 	}
@@ -121,7 +120,7 @@ func (s *Site) WhySoft404(p *Page) string {
 	switch {
 	case s.looksMissing(p) && (saysSo || !s.mayBeApp(p)):
 		return "it shows what a path that cannot exist shows"
-	case saysSo && f.Words < briefWords:
+	case saysSo && f.Words < briefWords: // a longer page is about that status
 		return "it says that it was not found"
 	case f.Words == 0 && len(f.Links) == 0 && !p.HasScripts && !slices.ContainsFunc(f.Resources, isContent):
 		return "it is empty"
@@ -157,10 +156,10 @@ func (s *Site) looksMissing(p *Page) bool {
 // mayBeApp reports whether scripts may give each path its own content, though
 // the server sends one document for all.
 func (s *Site) mayBeApp(p *Page) bool {
-	if p.Rendering != nil && !p.Shell {
+	if p.Rendering != nil && !p.IsShell() {
 		return p.Facts.TextHash != p.Raw.TextHash
 	}
-	return p.Shell || p.HasScripts && s.Missing.TextHash == s.startHash
+	return p.IsShell() || p.HasScripts && s.Missing.TextHash == s.startHash
 }
 
 // missingPage returns the 2xx answer that a path that cannot exist led to, or nil.
