@@ -42,7 +42,7 @@ func (r *Report) writeHTML(w io.Writer, most limits) error {
 		{ID: "folders", Label: "Folders"}, {ID: "pages", Label: "Pages", Count: r.Summary.Pages}, {ID: "resources", Label: "Resources"},
 	}
 	if len(r.Traffic) > 0 {
-		views = append(views, trafficView(r.Traffic))
+		views = append(views, r.trafficView())
 	}
 	if r.Logs != nil {
 		views = append(views, logsView(r.Logs))

@@ -76,7 +76,7 @@ func printBotHits(out *term.Printer, b *botlog.Bot) {
 	for _, list := range logLists(b, logTextURLs) {
 		out.Printf("  %s\n", list.title)
 		for _, u := range list.urls {
-			out.Printf("  %9s  %s  %s\n", term.Number(list.hits(u)), clip(u.URL, 200), term.Dim(logOutcome(u)))
+			out.Printf("  %9s  %s  %s\n", term.Number(list.hits(u)), clip(u.URL, 200), term.Dim(list.outcome(u)))
 		}
 	}
 }
@@ -111,12 +111,14 @@ func logLists(b *botlog.Bot, n int) (lists []logList) {
 	return lists
 }
 
-func logOutcome(u *botlog.URL) string {
+func (l logList) outcome(u *botlog.URL) string {
 	switch {
 	case u.Hits == 0:
 		return ""
 	case u.BlockedBy != nil:
 		return u.BlockedBy.String()
+	case l.hits(u) < u.Hits:
+		return fmt.Sprintf("of %s; last %d on %s", term.Count(u.Hits, "hit"), u.Status, u.LastVisit.Format(time.DateOnly))
 	}
 	return fmt.Sprintf("last %d on %s", u.Status, u.LastVisit.Format(time.DateOnly))
 }

@@ -16,8 +16,10 @@ import (
 // LogURLs is how many URLs each list of the logs' view has.
 const LogURLs = 100
 
-// logDays is the most days in a chart, so that one stray date cannot flatten it.
-const logDays = 400
+const (
+	logDays  = 400 // in a chart at most, so that one stray date cannot flatten it
+	openBots = 3   // the rest are folded
+)
 
 func logsView(s *botlog.Summary) shell.View {
 	var genuine, unknown, fake int
@@ -28,7 +30,7 @@ func logsView(s *botlog.Summary) shell.View {
 	}
 	parts := []any{
 		shell.Tiles(shell.Figure{Label: "genuine hits", Value: genuine}, shell.Figure{Label: "unknown", Value: unknown},
-			shell.Figure{Label: "fake", Value: fake}, shell.Figure{Label: "bots", Value: len(s.Bots)}),
+			shell.Figure{Label: "fake", Value: fake}),
 		shell.P(shell.Muted(fmt.Sprintf("%s, compared with run %d. A bot's figures leave out its fake hits.", logScope(s), s.Run))),
 	}
 	for _, caveat := range LogsCaveats(s) {
@@ -37,10 +39,18 @@ func logsView(s *botlog.Summary) shell.View {
 	parts = append(parts, shell.Section("Hits by bot", shell.Table("bots", []shell.Column{
 		{Label: "Bot", Wide: true}, {Label: "Genuine", Numeric: true}, {Label: "Unknown", Numeric: true}, {Label: "Fake", Numeric: true},
 	}, all), impostorsFold(s)))
-	for _, b := range s.Bots {
-		if b.Hits() > 0 {
-			parts = append(parts, botSection(s, b))
+	var folded []any
+	for i, b := range s.Bots {
+		switch {
+		case b.Hits() == 0:
+		case i < openBots:
+			parts = append(parts, shell.Section(b.Name, botParts(s, b)...))
+		default:
+			folded = append(folded, shell.Fold(b.Name, botParts(s, b)...))
 		}
+	}
+	if len(folded) > 0 {
+		parts = append(parts, shell.Section("Other bots", folded...))
 	}
 	return shell.View{ID: "bots", Label: "Bots", Parts: parts}
 }
@@ -58,7 +68,7 @@ func impostorsFold(s *botlog.Summary) any {
 	}, list))
 }
 
-func botSection(s *botlog.Summary, b *botlog.Bot) shell.Part {
+func botParts(s *botlog.Summary, b *botlog.Bot) (content []any) {
 	var statuses []shell.Figure
 	for _, status := range slices.Sorted(maps.Keys(b.Statuses)) {
 		tone := map[int]shell.Tone{3: shell.Warning, 4: shell.Error, 5: shell.Error}[status/100]
@@ -67,18 +77,18 @@ func botSection(s *botlog.Summary, b *botlog.Bot) shell.Part {
 		}
 		statuses = append(statuses, shell.Figure{Label: strconv.Itoa(status) + " " + http.StatusText(status), Value: b.Statuses[status], Tone: tone})
 	}
-	content := []any{
-		shell.Heading("Hits per day"), shell.Timeline(dailyHits(s, b)...),
-		shell.Columns(shell.Bars(statuses...), shell.Facts(
-			"Hits", fmt.Sprintf("%s mobile, %s desktop", term.Number(b.Mobile), term.Number(b.Desktop)),
-			"Not modified", fmt.Sprintf("%d%%", percent(b.NotModified)),
-			"Pages served", b.Pages,
-			"Passes per page", fmt.Sprintf("%.1f", b.Passes))),
+	if days := dailyHits(s, b); len(days) > 1 {
+		content = append(content, shell.Heading("Hits per day"), shell.Timeline(days...))
 	}
+	content = append(content, shell.Columns(shell.Facts(
+		"Hits", fmt.Sprintf("%s mobile, %s desktop", term.Number(b.Mobile), term.Number(b.Desktop)),
+		"Not modified", fmt.Sprintf("%d%%", percent(b.NotModified)),
+		"Pages served", b.Pages,
+		"Passes per page", fmt.Sprintf("%.1f", b.Passes)), shell.Bars(statuses...)))
 	for i, list := range logLists(b, LogURLs) {
 		content = append(content, shell.Fold(list.title, logTable(fmt.Sprintf("%s-%d", b.Name, i+1), list)))
 	}
-	return shell.Section(b.Name, content...)
+	return content
 }
 
 // dailyHits covers the time of the logs, the days with no hit included.

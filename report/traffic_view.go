@@ -12,20 +12,37 @@ import (
 // trafficRows is the most pages or queries in a table: all of two whole exports.
 const trafficRows = 2000
 
-func trafficView(h traffic.History) shell.View {
-	pages, queries := h.Pages(), h.Queries()
+const trafficCheck = "traffic-at-risk"
+
+func (r *Report) trafficView() shell.View {
+	pages, queries := r.Traffic.Pages(), r.Traffic.Queries()
 	main, noun := pages, "pages"
 	if len(pages) == 0 {
 		main, noun = queries, "queries"
 	}
 	latest := main[len(main)-1]
 	sum := traffic.Total(latest.Rows)
+	tiles := []shell.Figure{{Label: "clicks", Value: sum.Clicks}, {Label: "impressions", Value: sum.Impressions}, {Label: noun, Value: len(latest.Rows)}}
+	atRisk, lost := map[string]bool{}, 0
+	for _, f := range r.Findings {
+		if f.Check == trafficCheck {
+			atRisk[f.Subject], lost = true, lost+f.Clicks
+		}
+	}
+	if len(atRisk) > 0 {
+		tiles[2] = shell.Figure{Label: "clicks at risk", Value: lost, Tone: shell.Error, View: address("check", "name", trafficCheck)}
+	}
+	showPage := func(url string) any {
+		if atRisk[url] {
+			return shell.Tagged(shell.Badge(shell.Error, "at risk"), shell.URL(url))
+		}
+		return shell.URL(url)
+	}
 	return shell.View{ID: "traffic", Label: "Traffic", Parts: []any{
-		shell.Tiles(shell.Figure{Label: "clicks", Value: sum.Clicks}, shell.Figure{Label: "impressions", Value: sum.Impressions},
-			shell.Figure{Label: noun, Value: len(latest.Rows)}),
+		shell.Tiles(tiles...),
 		importsSection(main, noun),
 		trendSection("queries", "Query", queries, func(query string) any { return query }),
-		trendSection("pages", "Page", pages, func(url string) any { return shell.URL(url) }),
+		trendSection("pages", "Page", pages, showPage),
 	}}
 }
 
@@ -70,9 +87,11 @@ func trendSection(name, heading string, periods []traffic.Period, show func(key 
 		{Label: heading, Wide: true}, {Label: "Clicks", Numeric: true}, {Label: "Impressions", Numeric: true, Minor: true}, {Label: "Position", Numeric: true},
 	}
 	if before.Rows != nil {
-		change := shell.Column{Label: "Change", Numeric: true}
-		minor := shell.Column{Label: "Change", Numeric: true, Minor: true}
-		columns = []shell.Column{columns[0], columns[1], change, columns[2], minor, columns[3], minor}
+		columns = []shell.Column{
+			columns[0], columns[1], {Label: "± clicks", Numeric: true},
+			columns[2], {Label: "± impressions", Numeric: true, Minor: true},
+			columns[3], {Label: "± position", Numeric: true, Minor: true},
+		}
 	}
 	changes := traffic.Compare(before.Rows, now.Rows)
 	var lines [][]any
@@ -88,9 +107,9 @@ func trendLine(key any, c traffic.Change, compared bool) []any {
 	case !compared:
 		return []any{key, now.Clicks, now.Impressions, searchPosition(now.Position)}
 	case now == nil: // its figures are unknown, and need not be 0
-		return []any{[]any{key, " ", shell.Badge(shell.Error, "no longer listed; had "+term.Count(before.Clicks, "click"))}, nil, nil, nil, nil, nil, nil}
+		return []any{shell.Tagged(shell.Badge(shell.Warning, "unlisted; had "+term.Count(before.Clicks, "click")), key), nil, nil, nil, nil, nil, nil}
 	case before == nil:
-		return []any{[]any{key, " ", shell.Badge(shell.Good, "new")}, now.Clicks, nil, now.Impressions, nil, searchPosition(now.Position), nil}
+		return []any{shell.Tagged(shell.Badge(shell.Good, "new"), key), now.Clicks, nil, now.Impressions, nil, searchPosition(now.Position), nil}
 	}
 	var moved any
 	if now.Position > 0 && before.Position > 0 {
@@ -105,9 +124,9 @@ func trendLine(key any, c traffic.Change, compared bool) []any {
 func delta(by float64, up, down shell.Tone) any {
 	switch {
 	case by > 0:
-		return shell.Badge(up, by)
+		return shell.Delta(up, by)
 	case by < 0:
-		return shell.Badge(down, by)
+		return shell.Delta(down, by)
 	}
 	return 0
 }

@@ -76,6 +76,12 @@ func Code(text string) Part { return part("code", text) }
 // Badge is a word with a colour, such as a severity or a status.
 func Badge(tone Tone, text any) Part { return part("badge", tone, text) }
 
+// Delta is a Badge with a signed number.
+func Delta(tone Tone, by float64) Part { return part("delta", tone, by) }
+
+// Tagged puts a badge after a cell, which is sorted and downloaded without it.
+func Tagged(badge Part, cell any) Part { return part("tagged", badge, cell) }
+
 // URL is a link if it is http or https, and else text. In report.html the
 // site's own URLs lead to what the report knows of them.
 func URL(url string) Part { return part("url", url) }
