@@ -145,7 +145,9 @@ func (r *run) read(a *answer, at store.Discovery, header http.Header, body []byt
 	}
 	switch {
 	case isSubject && isHTML:
-		a.facts = page.Read(page.Input{URL: a.url, Header: header, Body: body, Limit: r.bot.MaxBytes})
+		reader := r.readers.Get().(*page.Reader)
+		defer r.readers.Put(reader)
+		a.facts = reader.Read(page.Input{URL: a.url, Header: header, Body: body, Limit: r.bot.MaxBytes})
 		a.isPage = isInline(header)
 	case strings.HasPrefix(strings.ToLower(a.ContentType), "text/css"):
 		a.facts = &page.Facts{Resources: page.ReadCSS(a.url, header, body)}

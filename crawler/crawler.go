@@ -20,6 +20,7 @@ import (
 	"github.com/tiptoe-crawler/tiptoe/store"
 	"github.com/tiptoe-crawler/tiptoe/web/bots"
 	"github.com/tiptoe-crawler/tiptoe/web/fetch"
+	"github.com/tiptoe-crawler/tiptoe/web/page"
 	"github.com/tiptoe-crawler/tiptoe/web/urls"
 	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
@@ -49,6 +50,7 @@ type run struct {
 	gate     *fetch.Gate
 	browser  *browser  // nil without rendering
 	buffers  sync.Pool // of *bytes.Buffer, for bodies
+	readers  sync.Pool // of *page.Reader
 
 	began    time.Time
 	before   store.Run // as an interruption left it
@@ -66,6 +68,7 @@ func Run(ctx context.Context, cfg Config) (*store.Run, error) {
 	defer fail(nil)
 	r := &run{cfg: cfg, bot: bots.Lookup(cfg.Bot), fail: fail, began: time.Now()}
 	r.buffers.New = func() any { return new(bytes.Buffer) }
+	r.readers.New = func() any { return new(page.Reader) }
 	var err error
 	if r.site, err = cfg.site(); err != nil {
 		return nil, err

@@ -2,41 +2,76 @@ package frontier
 
 import (
 	"hash/maphash"
-	"sync"
+	"sync/atomic"
 )
 
+// The sizes of a Filter's table, in buckets. The largest takes 64 MB.
 const (
-	filterShards = 64
-	filterSize   = 3 << 20 // hashes, in about 40 MB
+	firstBuckets = 1 << 12
+	maxBuckets   = 1 << 20
 )
 
 // Filter drops sightings that repeat an earlier one, as nearly all links do,
-// before they cost a look at the disk. It forgets when it is full, which costs
-// time and changes no result.
+// before they cost a look at the disk. It may forget some, which costs time and
+// changes no result, and so it needs no lock.
 type Filter struct {
-	seed   maphash.Seed
-	shards [filterShards]struct {
-		sync.Mutex
-		seen map[uint64]struct{}
-	}
+	seed  maphash.Seed
+	table atomic.Pointer[table]
+}
+
+// A table holds hashes. A lookup reads one bucket, which is one cache line.
+type table struct {
+	buckets [][8]atomic.Uint64
+	added   atomic.Int64
 }
 
 // NewFilter returns an empty Filter, which is safe for concurrent use.
-func NewFilter() *Filter { return &Filter{seed: maphash.MakeSeed()} }
+func NewFilter() *Filter {
+	f := &Filter{seed: maphash.MakeSeed()}
+	f.table.Store(newTable(firstBuckets))
+	return f
+}
+
+func newTable(buckets int) *table { return &table{buckets: make([][8]atomic.Uint64, buckets)} }
 
 // IsNew reports whether url has not been met in this way before. The way is any
 // text that stands for all that decides the fate of a sighting.
 func (f *Filter) IsNew(url, way string) bool {
-	sum := maphash.String(f.seed, url) ^ 31*maphash.String(f.seed, way)
-	shard := &f.shards[sum%filterShards]
-	shard.Lock()
-	defer shard.Unlock()
-	if _, ok := shard.seen[sum]; ok {
+	t := f.table.Load()
+	if !t.add(maphash.String(f.seed, url) ^ 31*maphash.String(f.seed, way)) {
 		return false
 	}
-	if shard.seen == nil || len(shard.seen) >= filterSize/filterShards {
-		shard.seen = map[uint64]struct{}{}
+	if size := len(t.buckets); t.added.Add(1) == int64(3*size) && size < maxBuckets {
+		f.table.Store(t.grown())
 	}
-	shard.seen[sum] = struct{}{}
 	return true
+}
+
+// add reports whether sum was missing. In a full bucket it replaces another.
+func (t *table) add(sum uint64) bool {
+	bucket := &t.buckets[sum&uint64(len(t.buckets)-1)]
+	for i := range bucket {
+		switch bucket[i].Load() {
+		case 0:
+			bucket[i].Store(sum)
+			return true
+		case sum:
+			return false
+		}
+	}
+	bucket[sum>>61].Store(sum)
+	return true
+}
+
+func (t *table) grown() *table {
+	next := newTable(2 * len(t.buckets))
+	next.added.Store(int64(3 * len(t.buckets)))
+	for i := range t.buckets {
+		for j := range t.buckets[i] {
+			if sum := t.buckets[i][j].Load(); sum != 0 {
+				next.add(sum)
+			}
+		}
+	}
+	return next
 }

@@ -26,7 +26,7 @@ func (b Blob) IsZero() bool { return b.Size == 0 }
 
 type blobFile struct {
 	file    *os.File
-	scratch sync.Pool // of *[]byte, for compressed data
+	scratch sync.Pool // of *[]byte
 
 	mu     sync.Mutex
 	out    *bufio.Writer // keeps its first error, which sync then reports
@@ -76,9 +76,12 @@ func (f *blobFile) put(data []byte, old Blob) Blob {
 }
 
 // get reads a blob that a commit points to.
-func (f *blobFile) get(b Blob) ([]byte, error) {
+func (f *blobFile) get(b Blob) ([]byte, error) { return f.getInto(nil, b) }
+
+// getInto is get, in the memory of dst if that is large enough.
+func (f *blobFile) getInto(dst []byte, b Blob) ([]byte, error) {
 	if b.IsZero() {
-		return nil, nil
+		return dst[:0], nil
 	}
 	if b.Size < 0 || b.Size > maxBlob {
 		return nil, damaged("a body has an impossible size")
@@ -89,7 +92,7 @@ func (f *blobFile) get(b Blob) ([]byte, error) {
 		return nil, damaged(fmt.Sprintf("%s: %v", f.file.Name(), err))
 	}
 	if n, err := s2.DecodedLen(*buf); err == nil && n <= maxBlob {
-		if data, err := s2.Decode(nil, *buf); err == nil && xxhash.Sum64(data) == b.Sum {
+		if data, err := s2.Decode(dst[:cap(dst)], *buf); err == nil && xxhash.Sum64(data) == b.Sum {
 			return data, nil
 		}
 	}

@@ -18,7 +18,11 @@ type coder struct {
 }
 
 func encode[T any](v *T, fields func(*coder, *T)) []byte {
-	c := coder{out: make([]byte, 0, 256)}
+	return appendEncoded(make([]byte, 0, 256), v, fields)
+}
+
+func appendEncoded[T any](out []byte, v *T, fields func(*coder, *T)) []byte {
+	c := coder{out: out}
 	fields(&c, v)
 	return c.out
 }

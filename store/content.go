@@ -26,17 +26,27 @@ func (s *Store) Bytes(b Blob) ([]byte, error) { return s.blobs.get(b) }
 
 // PutFacts is PutBytes for a page's facts.
 func (s *Store) PutFacts(f *page.Facts, old Blob) Blob {
-	return s.blobs.put(encode(f, factsFields), old)
+	buf := s.blobs.buffer(0)
+	defer s.blobs.scratch.Put(buf)
+	*buf = appendEncoded(*buf, f, factsFields)
+	return s.blobs.put(*buf, old)
 }
 
 // Facts reads a page's facts. The zero Blob gives empty ones. Their strings
 // share one allocation: clone those that you keep for many pages.
 func (s *Store) Facts(b Blob) (*page.Facts, error) {
-	data, err := s.blobs.get(b)
+	return getDecoded(s, b, factsFields)
+}
+
+func getDecoded[T any](s *Store, b Blob, fields func(*coder, *T)) (*T, error) {
+	buf := s.blobs.buffer(0)
+	defer s.blobs.scratch.Put(buf)
+	data, err := s.blobs.getInto(*buf, b)
 	if err != nil {
 		return nil, err
 	}
-	return decode(data, factsFields)
+	*buf = data
+	return decode(data, fields)
 }
 
 // PutHeader stores response headers, less those that carry a secret.
@@ -56,11 +66,7 @@ func (s *Store) PutHeader(h http.Header) Blob {
 
 // Header reads response headers.
 func (s *Store) Header(b Blob) (http.Header, error) {
-	data, err := s.blobs.get(b)
-	if err != nil {
-		return nil, err
-	}
-	pairs, err := decode(data, headerFields)
+	pairs, err := getDecoded(s, b, headerFields)
 	if err != nil {
 		return nil, err
 	}

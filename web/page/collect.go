@@ -24,20 +24,16 @@ type collector struct {
 	usedLinkBase bool
 	lateBase     bool // linkBase was used before it was known
 
-	byRef, byURL map[string]*target
-	loaded       map[string]bool // by URL
-	urlBytes     int
-	fragments    int
-	hasRefresh   bool
+	byRef, byURL  map[string]int  // indexes of facts.Links
+	linkFragments [][]string      // of each link: decoded; may repeat, and may be parts of the document
+	loaded        map[string]bool // by URL
+	urlBytes      int
+	fragments     int
+	hasRefresh    bool
 }
 
 func newCollector(url string, enc encoding.Encoding) collector {
 	return collector{facts: new(Facts), url: url, encoding: enc, base: url, linkBase: url, loaded: map[string]bool{}}
-}
-
-// expectLinks makes room for about n links.
-func (c *collector) expectLinks(n int) {
-	c.byRef, c.byURL = make(map[string]*target, n), make(map[string]*target, n)
 }
 
 func (c *collector) resolveLink(ref string) (string, bool) {

@@ -8,12 +8,15 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
+// noLink stands for an index of Facts.Links where there is none.
+const noLink = -1
+
 // An openLink is an a element whose text is still being read.
 type openLink struct {
-	link  *target // nil if there is none, or its text is known
-	start int     // where in the text it began
-	alt   string  // of its first image that has one
-	label string  // its aria-label or title
+	link  int    // noLink if there is none, or its text is known
+	start int    // where in the text it began
+	alt   string // of its first image that has one
+	label string // its aria-label or title
 }
 
 func (r *reader) startLink(href string, ok bool) {
@@ -21,16 +24,21 @@ func (r *reader) startLink(href string, ok bool) {
 	if !ok {
 		return
 	}
-	if t := r.link(href, r.nofollow()); t != nil && r.facts.Links[t.index].Text == "" {
-		r.open = openLink{link: t, start: len(r.text), label: cmp.Or(r.attr("aria-label"), r.attr("title"))}
+	if i := r.link(href, r.nofollow()); i != noLink && r.facts.Links[i].Text == "" {
+		r.open = openLink{link: i, start: len(r.text), label: cmp.Or(r.attr("aria-label"), r.attr("title"))}
 	}
 }
 
 func (r *reader) closeLink() {
-	if r.open.link != nil {
-		r.describe(r.open.link, cmp.Or(r.text.since(r.open.start), strings.TrimSpace(r.open.alt), r.open.label))
-		r.open = openLink{}
+	if r.open.link == noLink {
+		return
 	}
+	link := &r.facts.Links[r.open.link]
+	if link.Text == "" {
+		link.Text = keep(r.text.since(r.open.start), maxExcerpt) // it is tidy already
+	}
+	r.describe(r.open.link, cmp.Or(strings.TrimSpace(r.open.alt), r.open.label))
+	r.open = openLink{link: noLink}
 }
 
 func (r *reader) nofollow() bool {
@@ -73,64 +81,58 @@ func isButton(code string) bool {
 		containsAny(code, "void(0)", "void (0)", "void()", "void(null)", "print()", "close()", "reload(", "history.")
 }
 
-// A target is an entry of Facts.Links while the page is read.
-type target struct {
-	index     int
-	fragments []string // decoded; may repeat, and may be parts of the document
-}
-
-// link records a link. It returns nil if that leads to no web page.
-func (c *collector) link(href string, nofollow bool) *target {
+// link records a link and returns its index, or noLink if it leads to no web page.
+func (c *collector) link(href string, nofollow bool) int {
 	ref, fragment, _ := strings.Cut(trimURL(href), "#")
 	if strings.HasSuffix(ref, " ") {
 		ref += "#" // or the space would be trimmed
 	}
-	t, known := c.byRef[ref]
+	i, known := c.byRef[ref]
 	if !known {
-		t = c.newLink(ref, href)
+		i = c.newLink(ref, href)
 	}
-	if t == nil {
-		return nil
+	if i == noLink {
+		return noLink
 	}
 	if !nofollow {
-		c.facts.Links[t.index].Nofollow = false
+		c.facts.Links[i].Nofollow = false
 	}
 	if len(fragment) > 1 && (fragment[0] == '/' || fragment[0] == '!') {
 		// Another site's routes are its own affair.
-		if sameOrigin(c.facts.Links[t.index].URL, c.url) {
+		if sameOrigin(c.facts.Links[i].URL, c.url) {
 			c.unfollowable(href)
 		}
 	} else if fragment != "" {
-		c.addFragment(t, fragment)
+		c.addFragment(i, fragment)
 	}
-	return t
+	return i
 }
 
 // newLink resolves a reference that the page has not used before.
-func (c *collector) newLink(ref, href string) *target {
+func (c *collector) newLink(ref, href string) int {
 	u, ok := c.resolveLink(ref)
 	if !ok {
 		if hasPrefixFold(ref, "javascript:") && !isButton(ref[len("javascript:"):]) ||
 			!c.facts.Truncated && (hasPrefixFold(ref, "http:") || hasPrefixFold(ref, "https:")) {
 			c.unfollowable(href)
 		}
-		return nil
+		return noLink
 	}
-	t := c.byURL[u]
-	if t == nil {
+	i, known := c.byURL[u]
+	if !known {
 		if !add(c.facts, &c.facts.Links, Link{URL: u, Nofollow: true}, MaxLinks) {
-			return nil
+			return noLink
 		}
-		t = &target{index: len(c.facts.Links) - 1}
-		c.byURL[u] = t
+		i, c.linkFragments = len(c.facts.Links)-1, append(c.linkFragments, nil)
+		c.byURL[u] = i
 	}
-	c.byRef[ref] = t
-	return t
+	c.byRef[ref] = i
+	return i
 }
 
-func (c *collector) describe(t *target, text string) {
-	if t != nil && c.facts.Links[t.index].Text == "" {
-		c.facts.Links[t.index].Text = tidy(text, false, maxExcerpt)
+func (c *collector) describe(i int, text string) {
+	if i != noLink && c.facts.Links[i].Text == "" {
+		c.facts.Links[i].Text = tidy(text, false, maxExcerpt)
 	}
 }
 
@@ -141,7 +143,7 @@ func (c *collector) unfollowable(written string) {
 	}
 }
 
-func (c *collector) addFragment(t *target, fragment string) {
+func (c *collector) addFragment(i int, fragment string) {
 	fragment, _, _ = strings.Cut(fragment, ":~:") // what follows is text to highlight
 	if fragment == "" {
 		return
@@ -150,18 +152,18 @@ func (c *collector) addFragment(t *target, fragment string) {
 		c.facts.Truncated = true
 		return
 	}
-	t.fragments = append(t.fragments, decodeFragment(fragment))
+	c.linkFragments[i] = append(c.linkFragments[i], decodeFragment(fragment))
 }
 
 // attachFragments gives each link its distinct fragments, sorted.
 func (c *collector) attachFragments() {
-	for _, t := range c.byURL {
-		slices.Sort(t.fragments)
-		t.fragments = slices.Compact(t.fragments)
-		for i, fragment := range t.fragments {
-			t.fragments[i] = strings.Clone(fragment)
+	for i, list := range c.linkFragments {
+		slices.Sort(list)
+		list = slices.Compact(list)
+		for j, fragment := range list {
+			list[j] = strings.Clone(fragment)
 		}
-		c.facts.Links[t.index].Fragments = t.fragments
+		c.facts.Links[i].Fragments = list
 	}
 }
 

@@ -19,7 +19,7 @@ func (l Loss) IsZero() bool { return l.Words == 0 && l.Links == 0 && len(l.Tags)
 // Compare returns what full has and part lacks. Order does not count, nor does
 // anything that only part has.
 func Compare(full, part Input) Loss {
-	a, b := read(full), read(part)
+	a, b := new(Reader).read(full), new(Reader).read(part)
 	loss := Loss{TotalWords: a.facts.Words, TotalLinks: len(a.facts.Links), Tags: lostTags(a, b)}
 	loss.Words, loss.Text = lostWords(slices.Collect(words(a.text)), slices.Collect(words(b.text)))
 	kept := make(map[string]bool, len(b.facts.Links))

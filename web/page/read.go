@@ -29,10 +29,10 @@ type Input struct {
 // The content of a template is left out unless it is a shadow root. That of a
 // noscript element gives links, resources and directives unless the document
 // is rendered, but never text or a refresh.
-func Read(in Input) *Facts { return read(in).facts }
+func Read(in Input) *Facts { return new(Reader).Read(in) }
 
 // Text returns the visible text of a document, with one space between words.
-func Text(in Input) string { return read(in).text }
+func Text(in Input) string { return new(Reader).read(in).text }
 
 // A document is all that reading finds. Its text may be large, so Facts keeps
 // only a digest.
@@ -65,26 +65,27 @@ type reader struct {
 	open              openLink
 }
 
-func read(in Input) document {
+// read returns a document whose text lasts until the next call.
+func (m *Reader) read(in Input) document {
 	enc, declared := encodingOf(in.Header, in.Body, metaEncoding)
 	seen := in.seen()
-	doc := readText(in, in.text(enc, seen), enc)
+	doc := m.readText(in, in.text(enc, seen), enc)
 	f := doc.facts
 	f.HasCharset = declared
 	if len(seen) < len(in.Body) {
 		// Visitors get the whole page, so its anchors work wherever they are.
-		all := readText(in, in.text(enc, in.Body), enc).facts
+		all := new(Reader).readText(in, in.text(enc, in.Body), enc).facts
 		f.PastLimit, f.Anchors, f.Truncated = pastLimit(f, all), all.Anchors, all.Truncated
 	}
 	return doc
 }
 
 // readText reads a decoded document: once, or twice if its base comes late.
-func readText(in Input, src string, enc encoding.Encoding) document {
+func (m *Reader) readText(in Input, src string, enc encoding.Encoding) document {
 	r := newReader(in, src, enc, in.URL)
-	doc := r.run()
+	doc := r.run(m)
 	if r.lateBase {
-		return newReader(in, src, enc, r.base).run()
+		return newReader(in, src, enc, r.base).run(m)
 	}
 	return doc
 }
@@ -112,17 +113,18 @@ func newReader(in Input, src string, enc encoding.Encoding, linkBase string) *re
 		collector: newCollector(in.URL, enc),
 		rendered:  in.Rendered,
 		xml:       mediaType(in.Header) == xhtml,
-		text:      make(textBuffer, 0, len(src)/3),
 		inHead:    true,
 		h1Start:   -1,
+		open:      openLink{link: noLink},
 	}
 	r.header(in.Header)
 	r.linkBase, r.usedLinkBase, r.cdata = linkBase, false, r.xml
-	r.expectLinks(min(len(src)/512, 1024))
 	return r
 }
 
-func (r *reader) run() document {
+func (r *reader) run(m *Reader) document {
+	m.lend(r)
+	defer m.reclaim(r)
 	for r.next() {
 		switch r.kind {
 		case startToken:

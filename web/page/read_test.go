@@ -222,3 +222,18 @@ func TestXHTML(t *testing.T) {
 	equal(t, "links", Read(in).Links, []Link{{URL: site + "/1"}})
 	equal(t, "text", Text(in), "a <b>")
 }
+
+func TestAReaderCarriesNothingOver(t *testing.T) {
+	pieces := rapid.SampledFrom([]string{"<a href=a#x>", "<a href=b>", "<a href=./a#y>", "</a>", "<h1>", "one ", "two", "<base href=/d/>", "<img alt=three>"})
+	rapid.Check(t, func(t *rapid.T) {
+		var reader Reader
+		var got, want []*Facts
+		for _, parts := range rapid.SliceOf(rapid.SliceOf(pieces)).Draw(t, "pages") {
+			in := Input{URL: "http://a.test/", Body: []byte(strings.Join(parts, "")), Limit: 60}
+			got, want = append(got, reader.Read(in)), append(want, Read(in))
+		}
+		if !reflect.DeepEqual(got, want) {
+			t.Fatalf("got %+v, want %+v", got, want)
+		}
+	})
+}

@@ -62,7 +62,7 @@ func (r *reader) element() {
 	case "img", "image":
 		r.load("src", Image)
 		r.srcset(r.attr("srcset"))
-		if r.open.link != nil && r.open.alt == "" {
+		if r.open.link != noLink && r.open.alt == "" {
 			r.open.alt = r.attr("alt")
 		}
 	case "source":
