@@ -71,4 +71,9 @@ func (o Options) withDefaults() Options {
 // release is the version as one token of a subject.
 func (o Options) release() string { return strings.ReplaceAll(o.Version, ".", "_") }
 
+// ticket is the subject of a job's message on the queue.
+func (o Options) ticket(crawl, job string) string {
+	return subject(queueSubject, o.release(), crawl, job)
+}
+
 func subject(tokens ...string) string { return strings.Join(tokens, ".") }

@@ -14,6 +14,10 @@ import (
 // them renders it alone, so that pages which only shared their fate go free.
 const maxLost = 3
 
+// maxTroubles is how often NATS may fail to carry a page's messages. It does so
+// every time for one that is larger than its memory.
+const maxTroubles = 5
+
 // A job is a page that a crawl waits for.
 type job struct {
 	page    render.Job
@@ -21,10 +25,12 @@ type job struct {
 	ctx     context.Context // ends when the job does
 	cancel  context.CancelFunc
 	fetches sync.WaitGroup
+	cookies vault
 
 	mu        sync.Mutex
 	holders   map[string]bool      // the workers that took it and did not give it back
 	exchanges map[string]*exchange // by question.Key
+	troubles  int
 	result    *render.Result
 	err       error
 }
@@ -50,6 +56,8 @@ func (e workerError) Is(target error) bool { return e.crashed && target == rende
 func newJob(ctx context.Context, page render.Job, fetcher render.Fetcher) *job {
 	j := &job{page: page, fetcher: fetcher, holders: map[string]bool{}, exchanges: map[string]*exchange{}}
 	j.ctx, j.cancel = context.WithCancel(ctx)
+	j.cookies.standIns = map[string]string{}
+	j.page.Header = j.cookies.seal(page.Header)
 	return j
 }
 
@@ -92,6 +100,11 @@ func (j *job) finish(v verdict) {
 		j.settle(nil, workerError{v.Error, v.Crashed})
 	default:
 		delete(j.holders, v.Worker)
+	}
+	if v.Trouble != "" {
+		if j.troubles++; j.troubles >= maxTroubles {
+			j.settle(nil, fmt.Errorf("NATS could not carry this page: %s", v.Trouble))
+		}
 	}
 }
 
@@ -159,7 +172,9 @@ func (j *job) exchange(q question) *exchange {
 		j.exchanges[q.Key] = x
 		defer j.fetches.Go(func() { // after a cancellation has taken hold
 			defer close(x.done)
+			q.Request.Header = j.cookies.open(q.Request.Header)
 			x.response = j.fetcher.Fetch(ctx, q.Request, sync.OnceFunc(func() { close(x.sent) }))
+			x.response.Header = j.cookies.seal(x.response.Header)
 		})
 	}
 	if q.Cancel && !isClosed(x.done) {

@@ -46,7 +46,7 @@ func dial(ctx context.Context, opts Options) (*link, error) {
 		l.end(nil)
 		return nil, fmt.Errorf("cannot connect to NATS at %s: %w%s", address, err, hint(err))
 	}
-	if l.js, err = jetstream.New(l.nc); err == nil {
+	if l.js, err = jetstream.New(l.nc, jetstream.WithDefaultTimeout(callTimeout)); err == nil {
 		err = l.prepare(ctx)
 	}
 	if err != nil {
@@ -84,7 +84,9 @@ func hint(err error) string {
 		return "; start nats-server with -js, and allow JetStream to the account"
 	case strings.Contains(text, "authorization"):
 		return "; check the user and password or token (in the URL or TIPTOE_NATS_AUTH), or --nats-creds"
-	case strings.Contains(text, "tls"):
+	case errors.Is(err, nats.ErrSecureConnWanted):
+		return "; the server has no TLS"
+	case strings.Contains(text, "tls"), strings.Contains(text, "certificate"):
 		return "; check --nats-ca, --nats-cert and --nats-key"
 	}
 	return ""
@@ -131,20 +133,21 @@ func (l *link) recovery() []nats.Option {
 }
 
 // prepare makes the queue and the bucket, unless they exist.
+// The queue comes last, so whoever finds it finds the bucket too.
 func (l *link) prepare(ctx context.Context) error {
-	_, err := l.js.CreateStream(ctx, jetstream.StreamConfig{
+	_, err := l.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{
+		Bucket: payloadBucket, Storage: jetstream.MemoryStorage, TTL: l.keep,
+	})
+	if err != nil && !errors.Is(err, jetstream.ErrBucketExists) {
+		return err
+	}
+	_, err = l.js.CreateStream(ctx, jetstream.StreamConfig{
 		Name: queueStream, Subjects: []string{subject(queueSubject, ">")},
 		Retention: jetstream.WorkQueuePolicy, Storage: jetstream.MemoryStorage, MaxAge: l.keep,
 		// A job is a subject, so the queue refuses a second ticket for it.
 		MaxMsgsPerSubject: 1, Discard: jetstream.DiscardNew, DiscardNewPerSubject: true,
 	})
-	if err != nil && !errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) {
-		return err
-	}
-	_, err = l.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{
-		Bucket: payloadBucket, Storage: jetstream.MemoryStorage, TTL: l.keep,
-	})
-	if errors.Is(err, jetstream.ErrBucketExists) {
+	if errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) {
 		return nil
 	}
 	return err
@@ -158,6 +161,13 @@ func (l *link) connected(ctx context.Context) (context.Context, context.CancelCa
 	ctx, cancel := context.WithCancelCause(ctx)
 	stop := context.AfterFunc(session, func() { cancel(errDisconnected) })
 	return ctx, func(err error) { stop(); cancel(err) }
+}
+
+// within is connected, with a time limit.
+func (l *link) within(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	ctx, stop := l.connected(ctx)
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	return ctx, func() { cancel(); stop(nil) }
 }
 
 // watch returns a context that also ends with the link's life.
@@ -183,7 +193,7 @@ func (l *link) say(format string, args ...any) {
 
 // complain tells of an error, unless it comes of an outage or of stopping.
 func (l *link) complain(ctx context.Context, doing string, err error) {
-	if err != nil && ctx.Err() == nil && l.nc.IsConnected() {
+	if err != nil && !errors.Is(err, errDisconnected) && ctx.Err() == nil && l.nc.IsConnected() {
 		l.say("Trouble with NATS while %s: %v", doing, err)
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/tiptoe-crawler/tiptoe/web/page"
 )
 
-var errOver = errors.New("the job has ended")
+var errOver = errors.New("the job or its crawl has ended")
 
 // A relay is the fetcher of one render on a worker. It asks the crawl.
 type relay struct {
@@ -40,7 +40,7 @@ func (r *relay) Fetch(ctx context.Context, req render.Request, sent func()) rend
 		r.abort(err)
 		return render.Response{Outcome: page.Failed, Reason: err.Error()}
 	}
-	if static && res.Shared && res.Status == http.StatusOK {
+	if static && res.Shared && res.Status == http.StatusOK && res.Header.Get("Set-Cookie") == "" {
 		r.files.put(name, res)
 	}
 	return res
@@ -73,6 +73,15 @@ func (r *relay) ask(ctx context.Context, q question, sent func()) (render.Respon
 		if a.Response != nil {
 			return *a.Response, nil
 		}
+	}
+}
+
+// check aborts a render that nobody waits for any more. Without it, a call to a
+// crawl that was killed would keep its tab until the call's time ran out.
+func (r *relay) check() {
+	wanted := true
+	if err := r.link.call(r.ctx, r.crawl, verbCheck, r.job, &wanted); !wanted || errors.Is(err, errOver) {
+		r.abort(errOver)
 	}
 }
 

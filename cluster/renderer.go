@@ -29,6 +29,8 @@ type Renderer struct {
 	self   member
 	slots  chan struct{} // one for each job in flight
 	roster roster
+	calls  *nats.Subscription
+	open   sync.RWMutex // held for reading to answer a call, and for good by Close
 
 	mu     sync.Mutex
 	serial int
@@ -50,14 +52,15 @@ func Connect(ctx context.Context, opts Options, jobs int) (*Renderer, error) {
 		slots:  make(chan struct{}, cmp.Or(jobs, DefaultJobs)),
 		roster: roster{present: map[string]presence{}}, jobs: map[string]*job{},
 	}
-	_, callsErr := l.nc.Subscribe(subject(crawlSubject, r.self.ID, "*"), func(msg *nats.Msg) { go r.dispatch(msg) })
+	var callsErr error
+	r.calls, callsErr = l.nc.Subscribe(subject(crawlSubject, r.self.ID, "*"), func(msg *nats.Msg) { go r.dispatch(msg) })
 	_, rollErr := l.onMember(subject(rollSubject, r.self.ID), r.greet)
 	if err := cmp.Or(callsErr, rollErr); err != nil {
 		l.close()
 		return nil, err
 	}
 	r.callRoll()
-	go l.every(l.life, func() { r.missWorkers(); r.callRoll() })
+	go l.every(l.life, func() { r.advise(); r.callRoll() })
 	return r, nil
 }
 
@@ -71,9 +74,12 @@ func (r *Renderer) Workers() (workers, tabs int) { return r.roster.count() }
 // connection for good. Render would wait for ever then.
 func (r *Renderer) Watch(ctx context.Context) context.Context { return r.link.watch(ctx) }
 
-// Close takes the crawl's tickets off the queue, and leaves the cluster.
+// Close removes what the crawl has in NATS, and leaves the cluster. Call it once,
+// after every Render has returned.
 func (r *Renderer) Close() {
-	_ = r.link.purge(r.link.life, queueStream, r.ticket("*")) // or else they expire
+	_ = r.calls.Unsubscribe() // fails if the connection is closed, which does as well
+	r.open.Lock()
+	r.link.sweep(r.self.ID)
 	r.link.close()
 }
 
@@ -122,16 +128,12 @@ func (r *Renderer) job(id string) *job {
 	return r.jobs[id]
 }
 
-func (r *Renderer) ticket(id string) string {
-	return subject(queueSubject, r.link.release(), r.self.ID, id)
-}
-
 // offer puts a job's ticket on the queue, unless it is there.
 func (r *Renderer) offer(ctx context.Context, id string) {
 	ctx, cancel := r.link.connected(ctx)
 	defer cancel(nil)
 	publish := func() error {
-		_, err := r.link.js.Publish(ctx, r.ticket(id), nil, jetstream.WithRetryAttempts(0))
+		_, err := r.link.js.Publish(ctx, r.link.ticket(r.self.ID, id), nil, jetstream.WithRetryAttempts(0))
 		return err
 	}
 	err := publish()
@@ -147,16 +149,20 @@ func (r *Renderer) offer(ctx context.Context, id string) {
 }
 
 func (r *Renderer) dispatch(msg *nats.Msg) {
-	var err error
+	if !r.open.TryRLock() {
+		return
+	}
+	defer r.open.RUnlock()
 	switch msg.Subject[strings.LastIndexByte(msg.Subject, '.')+1:] {
 	case verbClaim:
-		err = serve(r.link, msg, r.claim)
+		serve(r.link, r.self.ID, msg, r.claim)
 	case verbFetch:
-		err = serve(r.link, msg, r.fetch)
+		serve(r.link, r.self.ID, msg, r.fetch)
 	case verbFinish:
-		err = serve(r.link, msg, r.finish)
+		serve(r.link, r.self.ID, msg, r.finish)
+	case verbCheck:
+		serve(r.link, r.self.ID, msg, func(id string) bool { return r.job(id) != nil })
 	}
-	r.link.complain(r.link.life, "answering a worker", err)
 }
 
 func (r *Renderer) claim(c claim) grant {
@@ -177,6 +183,9 @@ func (r *Renderer) fetch(q question) answer {
 }
 
 func (r *Renderer) finish(v verdict) bool {
+	if v.Trouble != "" {
+		r.link.say("Trouble with NATS while rendering a page: %s", v.Trouble)
+	}
 	if j := r.job(v.Job); j != nil {
 		j.finish(v)
 	}
@@ -197,8 +206,13 @@ func (r *Renderer) greet(worker member, _ *nats.Msg) {
 	r.roster.hear(worker.ID, worker.Tabs)
 }
 
-func (r *Renderer) missWorkers() {
-	if workers, _ := r.Workers(); workers == 0 && len(r.slots) > 0 && r.link.nc.IsConnected() {
+// advise tells the user what keeps pages waiting.
+func (r *Renderer) advise() {
+	switch workers, tabs := r.Workers(); {
+	case len(r.slots) == 0 || !r.link.nc.IsConnected():
+	case workers == 0:
 		r.link.say("Waiting for a worker. Start one on any machine: tiptoe worker --nats %s", r.link.address)
+	case len(r.slots) == cap(r.slots) && tabs > cap(r.slots):
+		r.link.say("The workers have more tabs than the %d pages that --nats-jobs lets out at once.", cap(r.slots))
 	}
 }

@@ -28,6 +28,10 @@ type worker struct {
 	renderer render.Renderer
 	clients  clients
 	floor    sync.RWMutex // held for writing by a page that must run alone
+
+	joining sync.Mutex
+	queue   jetstream.Consumer
+	joined  context.Context // ends when queue is to be made sure of again
 }
 
 // Work renders the pages of any crawl in the cluster until ctx ends, and then
@@ -38,6 +42,10 @@ func Work(ctx context.Context, opts Options, renderer render.Renderer) error {
 		return err
 	}
 	defer l.close()
+	return l.work(ctx, renderer)
+}
+
+func (l *link) work(ctx context.Context, renderer render.Renderer) error {
 	w := &worker{
 		link: l, renderer: renderer,
 		self:    member{ID: rand.Text(), Name: processName(), Version: l.Version, Tabs: renderer.Capacity()},
@@ -46,16 +54,15 @@ func Work(ctx context.Context, opts Options, renderer render.Renderer) error {
 	if _, err := l.onMember(rollSubject, w.answerRoll); err != nil {
 		return err
 	}
-	queue, err := w.queue(ctx)
-	if err != nil {
+	if _, err := w.join(ctx); err != nil {
 		return fmt.Errorf("cannot use JetStream at %s: %w", l.address, err)
 	}
-	l.Notice(fmt.Sprintf("Worker %s is ready at %s, for %d pages at once.", w.self.Name, l.address, w.self.Tabs))
+	l.Notice(fmt.Sprintf("Worker %s is ready at %s. Tabs: %d.", w.self.Name, l.address, w.self.Tabs))
 
 	tabs, working := errgroup.WithContext(l.watch(ctx))
 	go l.every(working, w.clients.sweep)
 	for range w.self.Tabs {
-		tabs.Go(func() error { return w.take(working, queue) })
+		tabs.Go(func() error { return w.take(working) })
 	}
 	if err := tabs.Wait(); ctx.Err() == nil {
 		return err
@@ -72,38 +79,55 @@ func (w *worker) answerRoll(crawl member, msg *nats.Msg) {
 	_ = msg.Respond(w.self.encode()) // the next roll call is a beat away
 }
 
-// queue returns the consumer that all workers of this version share.
-func (w *worker) queue(ctx context.Context) (jetstream.Consumer, error) {
-	return w.js.CreateOrUpdateConsumer(ctx, queueStream, jetstream.ConsumerConfig{
-		Durable: "workers_" + w.release(), FilterSubject: subject(queueSubject, w.release(), ">"),
+// join returns the consumer that all workers of this version share. It makes sure
+// of the queue, which a restart of NATS takes with it, but once for all tabs.
+func (w *worker) join(ctx context.Context) (jetstream.Consumer, error) {
+	w.joining.Lock()
+	defer w.joining.Unlock()
+	if w.joined != nil && w.joined.Err() == nil {
+		return w.queue, nil
+	}
+	ctx, cancel := w.within(ctx, callTimeout)
+	defer cancel()
+	if err := w.prepare(ctx); err != nil {
+		return nil, causeOf(ctx, err)
+	}
+	queue, err := w.js.CreateOrUpdateConsumer(ctx, queueStream, jetstream.ConsumerConfig{
+		Durable: "workers_" + w.release(), FilterSubject: w.ticket("*", "*"),
 		AckPolicy: jetstream.AckExplicitPolicy, AckWait: ackBeats * w.beat,
 		MaxAckPending: -1, MaxWaiting: maxTabs, InactiveThreshold: w.keep,
 	})
+	if err != nil {
+		return nil, causeOf(ctx, err)
+	}
+	joined, expire := w.within(w.life, ackBeats*w.beat)
+	context.AfterFunc(joined, expire)
+	w.queue, w.joined = queue, joined
+	return queue, nil
 }
 
 // take is the life of one tab: it asks for a ticket only when it is free.
-func (w *worker) take(ctx context.Context, queue jetstream.Consumer) error {
+func (w *worker) take(ctx context.Context) error {
 	for ctx.Err() == nil {
-		ticket, err := w.next(ctx, queue)
-		if err == nil {
+		switch ticket, err := w.next(ctx); {
+		case err == nil:
 			if err := w.handle(ctx, ticket); err != nil {
 				return err
 			}
-		} else if sleep(ctx, w.beat/4) && w.nc.IsConnected() {
-			// A restart of NATS takes the queue with it.
-			if err = w.prepare(ctx); err == nil {
-				_, err = w.queue(ctx)
-			}
-			w.complain(ctx, "joining the queue", err)
+		case !errors.Is(err, nats.ErrTimeout): // which is an empty queue
+			sleep(ctx, w.beat/4)
 		}
 	}
 	return context.Cause(ctx)
 }
 
-func (w *worker) next(ctx context.Context, queue jetstream.Consumer) (jetstream.Msg, error) {
-	ctx, stop := w.connected(ctx)
-	defer stop(nil)
-	ctx, cancel := context.WithTimeout(ctx, ackBeats*w.beat)
+func (w *worker) next(ctx context.Context) (jetstream.Msg, error) {
+	queue, err := w.join(ctx)
+	if err != nil {
+		w.complain(ctx, "joining the queue", err)
+		return nil, err
+	}
+	ctx, cancel := w.within(ctx, ackBeats*w.beat)
 	defer cancel()
 	return queue.Next(jetstream.FetchContext(ctx))
 }
@@ -115,19 +139,22 @@ func (w *worker) handle(ctx context.Context, ticket jetstream.Msg) error {
 	r.ctx, r.abort = w.connected(ctx)
 	defer r.abort(nil)
 	go w.every(r.ctx, func() { _ = ticket.InProgress() }) // or it is rendered twice, which does no harm
+	go w.every(r.ctx, r.check)
 
 	var err error
 	if r.files = w.clients.files(r.crawl); r.files != nil {
 		err = w.do(r)
 	}
 	// An acknowledgement that is lost costs one more delivery.
-	if errors.Is(err, errBroken) || err != nil && ctx.Err() != nil {
-		w.giveBack(r)
+	switch {
+	case err == nil, errors.Is(err, errOver), errors.Is(err, errDisconnected):
+	case errors.Is(err, errBroken), ctx.Err() != nil:
+		w.giveBack(r, "")
 		_ = ticket.Nak()
 		return err
-	}
-	if !errors.Is(err, errOver) && !errors.Is(err, nats.ErrNoResponders) && !errors.Is(err, errDisconnected) {
+	default:
 		w.complain(ctx, "rendering a page", err)
+		w.giveBack(r, err.Error())
 	}
 	_ = ticket.Ack() // even after trouble: if the crawl is still there, it offers the job again
 	return nil
@@ -174,9 +201,9 @@ func (w *worker) render(r *relay, page render.Job) error {
 	return w.call(r.ctx, r.crawl, verbFinish, v, new(bool))
 }
 
-// giveBack tells the crawl that this worker's leaving is not the page's doing.
-func (w *worker) giveBack(r *relay) {
+// giveBack tells the crawl that this worker lets go of the page, and did not die of it.
+func (w *worker) giveBack(r *relay, trouble string) {
 	ctx, cancel := context.WithTimeout(w.life, holdBeats*w.beat)
 	defer cancel()
-	_ = w.call(ctx, r.crawl, verbFinish, verdict{Job: r.job, Worker: w.self.ID}, new(bool)) // one blame is not yet a failure
+	_ = w.call(ctx, r.crawl, verbFinish, verdict{Job: r.job, Worker: w.self.ID, Trouble: trouble}, new(bool)) // one blame is not yet a failure
 }

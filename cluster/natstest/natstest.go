@@ -69,20 +69,36 @@ func (s *Server) Revive() {
 	s.URL, s.port = u.String(), u.Port()
 }
 
-// Held returns how many messages the server's streams hold.
-func (s *Server) Held() (messages int) {
+// Connect returns a connection, which the caller closes.
+func (s *Server) Connect() *nats.Conn {
 	s.tb.Helper()
 	nc, err := nats.Connect(s.URL, nats.Timeout(time.Minute))
 	s.check(err)
+	return nc
+}
+
+// Held returns how many messages and consumers the server's streams have.
+func (s *Server) Held() (messages, consumers int) {
+	s.tb.Helper()
+	nc := s.Connect()
 	defer nc.Close()
-	js, err := jetstream.New(nc)
+	js, err := jetstream.New(nc, jetstream.WithDefaultTimeout(time.Minute))
 	s.check(err)
 	streams := js.ListStreams(s.tb.Context())
 	for info := range streams.Info() {
-		messages += int(info.State.Msgs)
+		messages, consumers = messages+int(info.State.Msgs), consumers+info.State.Consumers
 	}
 	s.check(streams.Err())
-	return messages
+	return messages, consumers
+}
+
+// AwaitHeld waits until the streams have just so many messages.
+func (s *Server) AwaitHeld(want int) {
+	s.tb.Helper()
+	Await(s.tb, fmt.Sprintf("NATS to hold %d messages", want), func() bool {
+		messages, _ := s.Held()
+		return messages == want
+	})
 }
 
 func (s *Server) check(err error) {
@@ -92,10 +108,10 @@ func (s *Server) check(err error) {
 	}
 }
 
-// Await waits until done reports true, and fails the test after two minutes.
+// Await waits until done reports true, and fails the test after a minute.
 func Await(tb testing.TB, what string, done func() bool) {
 	tb.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !done(); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			tb.Fatalf("gave up waiting for %s", what)
 		}
