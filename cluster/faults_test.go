@@ -233,6 +233,27 @@ func TestWorkersClearAwayAKilledCrawl(t *testing.T) {
 	new(site).pages(t, r.crawl(0), 2)()
 }
 
+// This crawl stops answering first, as one does on its way out.
+func TestAWorkerDropsThePageOfACrawlThatWasKilled(t *testing.T) {
+	r := newRig(t, brisk, "")
+	c, began, goOn, cause := r.crawl(0), make(chan struct{}, 100), make(chan struct{}), make(chan error, 100)
+	r.worker(1, func(ctx context.Context, job render.Job, f render.Fetcher) (*render.Result, error) {
+		began <- struct{}{}
+		<-goOn
+		defer func() { cause <- context.Cause(ctx) }()
+		return app(ctx, job, f)
+	})
+	defer waiting(t, c, 1, new(site))()
+	<-began
+	c.open.Lock()
+	close(goOn)
+	time.Sleep(3 * brisk)
+	c.link.close()
+	if err := <-cause; !errors.Is(err, errOver) {
+		t.Errorf("the render ended with %v", err)
+	}
+}
+
 func TestWhatNobodyClearsAwayExpires(t *testing.T) {
 	r := newRig(t, brisk, "")
 	r.opts.keep = 2 * time.Second

@@ -18,6 +18,10 @@ const maxLost = 3
 // every time for one that is larger than its memory.
 const maxTroubles = 5
 
+// sentGrace is how long the news that a request is sent waits for its response,
+// which then needs no call of its own.
+const sentGrace = 200 * time.Millisecond
+
 // A job is a page that a crawl waits for.
 type job struct {
 	page    render.Job
@@ -146,6 +150,10 @@ func (j *job) answer(q question, hold time.Duration) answer {
 	select {
 	case <-x.done:
 	case <-sent:
+		select {
+		case <-x.done:
+		case <-time.After(sentGrace):
+		}
 	case <-time.After(hold):
 	}
 	j.mu.Lock()

@@ -79,8 +79,10 @@ func (r *relay) ask(ctx context.Context, q question, sent func()) (render.Respon
 // check aborts a render that nobody waits for any more. Without it, a call to a
 // crawl that was killed would keep its tab until the call's time ran out.
 func (r *relay) check() {
+	ctx, cancel := context.WithTimeout(r.ctx, r.link.beat) // this call may be the one that is lost
+	defer cancel()
 	wanted := true
-	if err := r.link.call(r.ctx, r.crawl, verbCheck, r.job, &wanted); !wanted || errors.Is(err, errOver) {
+	if err := r.link.call(ctx, r.crawl, verbCheck, r.job, &wanted); !wanted || errors.Is(err, errOver) {
 		r.abort(errOver)
 	}
 }
