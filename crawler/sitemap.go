@@ -46,8 +46,11 @@ func (r *run) readSitemap(a *answer, at store.Discovery, body []byte, old *store
 func (r *run) boost(e sitemap.Entry) int {
 	const half, small = frontier.MaxBoost / 2, frontier.MaxBoost / 8
 	boost := int(min(e.Priority, sitemap.DefaultPriority)*2*small + max(0, e.Priority-sitemap.DefaultPriority)*2*(half-small))
+	if r.number == 1 {
+		return boost
+	}
 	// A file that cannot be read now fails the run when the URL is visited.
-	if past, _ := r.history(e.URL); r.number > 1 && e.Due(past.last.LastVisit, time.Now()) {
+	if past, _ := r.history(e.URL); e.Due(past.last.LastVisit, time.Now()) {
 		boost += half
 	}
 	return boost

@@ -28,6 +28,10 @@ const (
 // OutsideSlots is how many tasks for other sites' hosts are under way at most.
 const OutsideSlots = 32
 
+// sitemapSlots is how many sitemaps of a host are read at once. Each is large in
+// memory, and more would only wait for the writer.
+const sitemapSlots = 2
+
 var errStopped = errors.New("the frontier has stopped")
 
 // Options configures a Frontier.

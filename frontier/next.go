@@ -89,7 +89,7 @@ func (f *Frontier) findLane(h *host) Lane {
 	switch {
 	case h.active >= h.slots:
 		return 0
-	case f.hasReady(h, Sitemaps):
+	case h.reading < sitemapSlots && f.hasReady(h, Sitemaps):
 		return Sitemaps
 	case f.hasReady(h, Resources):
 		return Resources

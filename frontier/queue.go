@@ -50,12 +50,13 @@ type queues struct {
 }
 
 type host struct {
-	name   string
-	slots  int
-	own    bool
-	listed bool
-	active int
-	lanes  [laneCount]queue
+	name    string
+	slots   int
+	own     bool
+	listed  bool
+	active  int
+	reading int // sitemaps, among the active
+	lanes   [laneCount]queue
 }
 
 type queue struct {
@@ -112,14 +113,18 @@ func (qs *queues) begin(h *host, lane Lane) Task {
 	q := &h.lanes[lane]
 	task := Task{URL: q.ready[0].url, Lane: lane, host: h}
 	q.ready = q.ready[1:]
-	qs.count(h, 1)
+	qs.count(task, 1)
 	return task
 }
 
-func (qs *queues) end(task Task) { qs.count(task.host, -1) }
+func (qs *queues) end(task Task) { qs.count(task, -1) }
 
-func (qs *queues) count(h *host, delta int) {
+func (qs *queues) count(task Task, delta int) {
+	h := task.host
 	h.active += delta
+	if task.Lane == Sitemaps {
+		h.reading += delta
+	}
 	qs.active += delta
 	if !h.own {
 		qs.outsideActive += delta

@@ -125,11 +125,12 @@ func (s *Store) recordsFrom(run int, order string, from []byte) (batch []*Record
 		if b == nil {
 			return fmt.Errorf("%s has no run %d", s.dir, run)
 		}
-		records, cur := b.Bucket([]byte(bucketRecords)), b.Bucket([]byte(order)).Cursor()
+		records, cur := b.Bucket([]byte(bucketRecords)).Cursor(), b.Bucket([]byte(order)).Cursor()
+		records.First()
 		k, v := cur.Seek(from)
 		for ; k != nil && len(batch) < readBatch; k, v = cur.Next() {
 			if order == bucketSeen {
-				v = records.Get(v)
+				v = valueAt(records, v)
 			}
 			rec, err := decodeRecord(v)
 			if err != nil {
@@ -196,6 +197,18 @@ func readPrefix[T any](b *bolt.Bucket, prefix string) ([]T, error) {
 
 func runBucket(tx *bolt.Tx, run int) *bolt.Bucket {
 	return tx.Bucket([]byte(bucketRuns)).Bucket(numberKey(run))
+}
+
+// valueAt looks first at the cursor's next key: URLs that sort together were
+// often found together.
+func valueAt(c *bolt.Cursor, key []byte) []byte {
+	k, v := c.Next()
+	if !bytes.Equal(k, key) {
+		if k, v = c.Seek(key); !bytes.Equal(k, key) {
+			return nil
+		}
+	}
+	return v
 }
 
 func findRecord(run *bolt.Bucket, url string) (*Record, error) {

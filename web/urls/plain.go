@@ -1,6 +1,10 @@
 package urls
 
-import "strings"
+import (
+	"net/netip"
+	"strconv"
+	"strings"
+)
 
 // resolvePlain resolves the references that need no escaping and no work on
 // the host, which is nearly all of them, with one allocation. For any other it
@@ -54,17 +58,26 @@ func isPlain(ref string) bool {
 	return true
 }
 
-// isPlainOrigin reports whether origin is a lower-case domain name without a
-// port: no punycode to check and no number that could be an IPv4 address.
+// isPlainOrigin reports whether origin is in its normal form, and has no
+// punycode to check.
 func isPlainOrigin(origin string) bool {
 	_, host, _ := strings.Cut(origin, "://")
+	host, port, hasPort := strings.Cut(host, ":")
+	if hasPort {
+		if n, err := strconv.ParseUint(port, 10, 16); err != nil || port[0] == '0' || n == 80 || n == 443 {
+			return false
+		}
+	}
 	for _, c := range []byte(host) {
 		if (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '.' && c != '-' {
 			return false
 		}
 	}
-	last := host[strings.LastIndexByte(host, '.')+1:]
-	return last != "" && last[0] >= 'a' && !strings.Contains(host, "xn--")
+	if last := host[strings.LastIndexByte(host, '.')+1:]; last == "" || last[0] < 'a' {
+		_, err := netip.ParseAddr(host) // which takes only the normal form of IPv4
+		return err == nil
+	}
+	return !strings.Contains(host, "xn--")
 }
 
 // join puts a URL together, applying the dot segments of path to dir, which

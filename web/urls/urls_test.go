@@ -97,7 +97,7 @@ func checkResolve(t rapid.TB, base, ref string) {
 
 func TestResolveAgreesWithTheStandard(t *testing.T) {
 	pieces := rapid.SliceOfN(rapid.SampledFrom(strings.Split(
-		`/,/,/,.,..,../,./,a,b.html,?,#,:,@,%,%2e,%2F,&,=,[,],|,~,^,',\, ,é,-,1,0x,A,xn--,http://,https://,example.com,:80`, ",")), 0, 8)
+		`/,/,/,.,..,../,./,a,b.html,?,#,:,@,%,%2e,%2F,&,=,[,],|,~,^,',\, ,é,-,1,0x,A,xn--,http://,https://,example.com,:80,:443,:81,:0,:65536,127.0.0.1,1.02.3.4`, ",")), 0, 8)
 	rapid.Check(t, func(t *rapid.T) {
 		base := "http://example.com/" + strings.Join(pieces.Draw(t, "base"), "")
 		for range 30 {
@@ -111,6 +111,7 @@ func FuzzResolve(f *testing.F) {
 	f.Add("http://example.com/a/b?c", "../d/./e?f#g")
 	f.Add("https://[::1]:8/", "https://a-b.example.org//x/..")
 	f.Add("http://127.0.0.1:8080/a", "http://127.0.0.1:8080/b/../c?d")
+	f.Add("http://a.test/", "https://10.0.0.1:444/b")
 	f.Fuzz(func(t *testing.T, base, ref string) { checkResolve(t, base, ref) })
 }
 
