@@ -8,42 +8,47 @@ import (
 	"strings"
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
-	"github.com/tiptoe-crawler/tiptoe/report/shell"
 	"github.com/tiptoe-crawler/tiptoe/report/term"
 	"github.com/tiptoe-crawler/tiptoe/store"
 )
 
 const (
-	diffLines = 20   // of each kind, in text and Markdown
-	diffRows  = 5000 // of each kind, in HTML
+	diffLines = 20 // of each kind, in text and Markdown
+	noChange  = "Nothing changed."
 )
 
 // Diff shows an audit.Difference.
 type Diff struct{ *audit.Difference }
 
-// A diffList is one kind of difference.
+// A diffList is one kind of difference: findings or changes, never both.
 type diffList struct {
-	name, title string
-	severity    audit.Severity // "" for good news
-	heads       [3]string
-	rows        [][3]string
+	title    string
+	severity audit.Severity // "" for good news
+	findings []audit.Finding
+	changes  []audit.Change
+	in       *Report // the run that has the findings
 }
+
+func (l diffList) size() int { return len(l.findings) + len(l.changes) }
 
 // lists has the kinds that occur, bad news first.
 func (d Diff) lists() []diffList {
-	lists := []diffList{findingList("new", "New findings", audit.Error, d.NewFindings, d.After)}
+	lists := []diffList{{title: "New findings", findings: d.NewFindings, in: &Report{Result: &audit.Result{Run: d.After}}}}
+	if len(d.NewFindings) > 0 {
+		lists[0].severity = d.NewFindings[0].Severity
+	}
 	for _, kind := range audit.ChangeKinds() {
-		list := diffList{name: string(kind), heads: [3]string{"Page", "Before", "After"}}
+		var list diffList
 		list.title, list.severity = describe(kind)
 		for _, c := range d.Changes {
 			if c.Kind == kind {
-				list.rows = append(list.rows, [3]string{c.Path, string(c.Before), string(c.After)})
+				list.changes = append(list.changes, c)
 			}
 		}
 		lists = append(lists, list)
 	}
-	lists = append(lists, findingList("fixed", "Fixed findings", "", d.FixedFindings, d.Before))
-	return slices.DeleteFunc(lists, func(l diffList) bool { return len(l.rows) == 0 })
+	lists = append(lists, diffList{title: "Fixed findings", findings: d.FixedFindings, in: &Report{Result: &audit.Result{Run: d.Before}}})
+	return slices.DeleteFunc(lists, func(l diffList) bool { return l.size() == 0 })
 }
 
 func describe(kind audit.ChangeKind) (title string, severity audit.Severity) {
@@ -64,32 +69,31 @@ func describe(kind audit.ChangeKind) (title string, severity audit.Severity) {
 	return "Changed " + string(kind), audit.Note
 }
 
-func findingList(name, title string, severity audit.Severity, findings []audit.Finding, run *store.Run) diffList {
-	list, r := diffList{name, title, severity, [3]string{"Finding", "Severity", "Where"}, nil}, Report{Result: &audit.Result{Run: run}}
-	for _, f := range findings {
-		list.rows = append(list.rows, [3]string{r.short(f.Message), string(f.Severity), r.where(f)})
-	}
-	if severity != "" && len(findings) > 0 {
-		list.severity = findings[0].Severity
-	}
-	return list
+func moreInJSON(n int) string {
+	return "and " + term.Number(n) + " more; tiptoe diff --format json has all"
 }
 
-func (l diffList) ofPages() bool { return l.heads[0] == "Page" }
-
-// line is a row in words, but for its first cell.
-func (l diffList) line(row [3]string) string {
+// beforeAndAfter says how a page changed. It is "" for a change of content.
+func beforeAndAfter(c audit.Change) string {
+	before, after := clip(string(c.Before), screenText), clip(string(c.After), screenText)
 	switch {
-	case !l.ofPages():
-		return "(" + strings.TrimSpace(row[1]+" "+row[2]) + ")"
-	case l.name == string(audit.Gone), l.name == string(audit.Added), row[1] == row[2]:
-		return row[1] + row[2]
+	case c.Kind == audit.Gone:
+		return "was: " + before
+	case c.Kind == audit.Added, before == after:
+		return after
 	}
-	return cmp.Or(row[1], "none") + " → " + cmp.Or(row[2], "none")
+	return cmp.Or(before, "none") + " → " + cmp.Or(after, "none")
 }
 
-func (l diffList) rest(shown int) string {
-	return "and " + term.Number(len(l.rows)-shown) + " more; tiptoe diff --format json has all"
+func (d Diff) robotsLines() []string {
+	var lines []string
+	for _, line := range first(d.Robots, 2*diffLines) {
+		lines = append(lines, clip(line, screenText))
+	}
+	if rest := len(d.Robots) - len(lines); rest > 0 {
+		lines = append(lines, moreInJSON(rest))
+	}
+	return lines
 }
 
 func runName(run *store.Run) string {
@@ -99,8 +103,6 @@ func runName(run *store.Run) string {
 	}
 	return name + ", " + run.Started.Format(timeLayout)
 }
-
-const noChange = "Nothing changed."
 
 // WriteText writes the differences for a terminal.
 func (d Diff) WriteText(w io.Writer) error {
@@ -116,16 +118,19 @@ func (d Diff) WriteText(w io.Writer) error {
 	if len(d.Robots) > 0 {
 		out.Printf("\n%s\n", term.Yellow("Changed robots.txt"))
 	}
-	for _, line := range d.Robots {
+	for _, line := range d.robotsLines() {
 		out.Printf("  %s\n", line)
 	}
 	for _, l := range d.lists() {
-		out.Printf("\n%s: %s\n", Tint(l.severity, l.title), term.Number(len(l.rows)))
-		for _, row := range l.rows[:min(len(l.rows), diffLines)] {
-			out.Printf("  %s\n", strings.TrimSpace(clip(row[0], screenText)+"  "+clip(l.line(row), screenText)))
+		out.Printf("\n%s: %s\n", Tint(l.severity, l.title), term.Number(l.size()))
+		for _, f := range first(l.findings, diffLines) {
+			out.Printf("  %-*s%s\n", margin, Tint(f.Severity, string(f.Severity)), l.in.example(f))
 		}
-		if len(l.rows) > diffLines {
-			out.Printf("  %s\n", term.Dim(l.rest(diffLines)))
+		for _, c := range first(l.changes, diffLines) {
+			out.Printf("  %s\n", strings.TrimSpace(clip(c.Path, screenText)+"  "+beforeAndAfter(c)))
+		}
+		if l.size() > diffLines {
+			out.Printf("  %s\n", term.Dim(moreInJSON(l.size()-diffLines)))
 		}
 	}
 	return out.Err()
@@ -141,86 +146,20 @@ func (d Diff) WriteMarkdown(w io.Writer) error {
 	}
 	if len(d.Robots) > 0 {
 		md.line("### Changed robots.txt\n")
-		md.block(d.Robots)
+		md.block(d.robotsLines())
 	}
 	for _, l := range d.lists() {
-		md.line("### %s: %s\n\n| %s | %s | %s |\n|---|---|---|", l.title, term.Number(len(l.rows)), l.heads[0], l.heads[1], l.heads[2])
-		for _, row := range l.rows[:min(len(l.rows), diffLines)] {
-			md.line("| %s | %s | %s |", row[0], row[1], row[2])
+		md.line("### %s: %s\n", l.title, term.Number(l.size()))
+		for _, f := range first(l.findings, diffLines) {
+			md.line("- **%s** %s", string(f.Severity), l.in.example(f))
 		}
-		if len(l.rows) > diffLines {
-			md.line("| %s | | |", l.rest(diffLines))
+		for _, c := range first(l.changes, diffLines) {
+			md.line("- %s", strings.TrimSuffix(clip(c.Path, screenText)+" · "+beforeAndAfter(c), " · "))
+		}
+		if l.size() > diffLines {
+			md.line("- %s", moreInJSON(l.size()-diffLines))
 		}
 		md.line("")
 	}
 	return md.writeTo(w)
-}
-
-// WriteHTML writes the view as a page of its own.
-func (d Diff) WriteHTML(w io.Writer) error {
-	var plain strings.Builder
-	if err := d.WriteText(&plain); err != nil {
-		return err
-	}
-	origin := d.After.Origins[0]
-	return (&shell.Page{Title: "What changed", Subtitle: origin, Origin: origin, Views: []shell.View{d.View()}, Plain: plain.String()}).Write(w)
-}
-
-// View is the differences as a tab of the HTML report.
-func (d Diff) View() shell.View {
-	var tiles []shell.Figure
-	var sections []any
-	if len(d.Robots) > 0 {
-		sections = append(sections, shell.Section("Changed robots.txt", shell.Diff("Lines removed and added", strings.Join(d.Robots, "\n"), "")))
-	}
-	for _, l := range d.lists() {
-		tiles = append(tiles, shell.Figure{Label: l.title, Value: len(l.rows), Tone: tone(l.severity)})
-		sections = append(sections, d.section(l))
-	}
-	view := ChangesView(shell.Section("What changed", shell.Facts("Before", runName(d.Before), "After", runName(d.After))))
-	for _, text := range d.Caveats {
-		view.Parts = append(view.Parts, shell.Notice(shell.Warning, text))
-	}
-	if d.IsZero() {
-		view.Parts = append(view.Parts, shell.Notice(shell.Good, noChange))
-	}
-	if tiles != nil {
-		view.Parts = append(view.Parts, shell.Tiles(tiles...))
-	}
-	view.Parts = append(view.Parts, sections...)
-	return view
-}
-
-// ChangesView is the tab for differences, with these parts in it.
-func ChangesView(parts ...any) shell.View {
-	return shell.View{ID: "changes", Label: "Changes", Parts: parts}
-}
-
-func (d Diff) section(l diffList) shell.Part {
-	var columns []shell.Column
-	rows := make([][]any, min(len(l.rows), diffRows))
-	for n, head := range l.heads {
-		if !slices.ContainsFunc(l.rows, func(row [3]string) bool { return row[n] != "" }) {
-			continue
-		}
-		columns = append(columns, shell.Column{Label: head, Wide: head != "Severity"})
-		for i := range rows {
-			rows[i] = append(rows[i], d.cell(l, head, l.rows[i][n]))
-		}
-	}
-	var rest any
-	if len(l.rows) > diffRows {
-		rest = shell.P(shell.Muted(l.rest(diffRows)))
-	}
-	return shell.Section(l.title, shell.Table(l.name, columns, rows), rest)
-}
-
-func (d Diff) cell(l diffList, head, text string) any {
-	switch {
-	case head == "Severity":
-		return badge(audit.Severity(text))
-	case head == "Page" && l.name != string(audit.Gone) && strings.HasPrefix(text, "/"):
-		return shell.URL(d.After.Origins[0] + text)
-	}
-	return text
 }

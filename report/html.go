@@ -25,7 +25,7 @@ const (
 
 // WriteHTML writes the report as one file that needs nothing else.
 func (r *Report) WriteHTML(w io.Writer) error {
-	return r.writeHTML(w, limits{rows: 200_000, links: 5_000_000, details: 20_000, texts: 50_000})
+	return r.writeHTML(w, limits{rows: 200_000, links: 5_000_000, details: 20_000, texts: 50_000, pictures: 8 << 20})
 }
 
 func (r *Report) writeHTML(w io.Writer, most limits) error {
@@ -37,9 +37,11 @@ func (r *Report) writeHTML(w io.Writer, most limits) error {
 	if err := r.WriteText(&plain); err != nil {
 		return err
 	}
+	album := &album{Report: r, pictures: map[string][]byte{}, room: most.pictures}
 	views := []shell.View{
-		r.overview(leftOut), r.findingsView(), r.blockedView(), r.robotsView(),
-		{ID: "folders", Label: "Folders"}, {ID: "pages", Label: "Pages", Count: r.Summary.Pages}, {ID: "resources", Label: "Resources"},
+		r.overview(album, leftOut), r.findingsView(), r.blockedView(album), r.robotsView(),
+		{ID: "folders", Label: "Folders"}, {ID: "pages", Label: "Pages", Count: r.Summary.Pages},
+		{ID: "resources", Label: "Resources", Count: r.Summary.Resources},
 	}
 	if len(r.Traffic) > 0 {
 		views = append(views, r.trafficView())
@@ -50,7 +52,7 @@ func (r *Report) writeHTML(w io.Writer, most limits) error {
 	page := shell.Page{
 		Title: r.host(), Origin: r.Run.Origins[0], Views: slices.Concat(views, r.Views), Plain: plain.String(),
 		Subtitle: "Crawled " + r.how() + " · " + r.Run.Started.Format(timeLayout),
-		Script:   shell.Bundle(scripts, "js/*.js"), Data: data,
+		Script:   shell.Bundle(scripts, "js/*.js"), Data: data, Pictures: album.pictures,
 	}
 	return page.Write(w)
 }
@@ -74,7 +76,8 @@ func tone(s audit.Severity) shell.Tone {
 func badge(s audit.Severity) shell.Part { return shell.Badge(tone(s), s) }
 
 func (r *Report) findingsView() shell.View {
-	view := shell.View{ID: "findings", Label: "Findings", Count: r.Summary.Errors + r.Summary.Warnings}
+	v := r.verdict()
+	view := shell.View{ID: "findings", Label: "Findings", Count: v.errors + v.warnings}
 	if view.Parts = r.cards(needsWork); len(view.Parts) == 0 {
 		view.Parts = []any{shell.Notice(shell.Good, "No error or warning needs work.")}
 	}
@@ -94,19 +97,30 @@ func (r *Report) findingsView() shell.View {
 func (r *Report) cards(wanted func(audit.Finding) bool) (cards []any) {
 	for _, g := range r.groups(wanted) {
 		var items []any
-		for _, f := range g.findings[:min(len(g.findings), cardFindings)] {
-			link := address("finding", "check", f.Check) + "&subject=" + url.QueryEscape(f.Subject)
-			items = append(items, []any{shell.Link(link, clip(r.short(f.Message), screenText)), " ", shell.Muted(clip(r.where(f), screenText))})
+		shared := g.sharedFix()
+		for _, f := range first(g.findings, cardFindings) {
+			items = append(items, []any{
+				shell.Link(findingAddress(f), clip(r.short(f.Message), screenText)), shell.Small(clip(r.where(f), screenText)),
+				when(shared == "", shell.Fix(clip(f.Fix, 2*screenText))),
+			})
 		}
 		if len(g.findings) > cardFindings {
 			items = append(items, shell.Link(address("check", "name", g.Name), "All "+term.Count(len(g.findings), "finding")+" →"))
 		}
-		fix := g.Fix
-		if len(g.findings) == 1 {
-			fix = g.fix()
-		}
-		cards = append(cards, shell.Section([]any{badge(g.Severity), " ", g.Title},
-			shell.P(shell.Muted(g.Doc, " "), shell.Code(g.Name)), shell.List(items...), shell.Fix(fix)))
+		cards = append(cards, shell.Section(shell.Titled(badge(g.Severity), g.Title, g.Name),
+			shell.P(shell.Muted(g.Doc)), shell.List(items...), when(shared != "", shell.Fix(shared))))
 	}
 	return cards
+}
+
+func findingAddress(f audit.Finding) string {
+	return address("finding", "check", f.Check) + "&subject=" + url.QueryEscape(f.Subject)
+}
+
+// when is the part, or nothing.
+func when(wanted bool, part shell.Part) any {
+	if wanted {
+		return part
+	}
+	return nil
 }

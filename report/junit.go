@@ -76,7 +76,7 @@ func junitText(f audit.Finding) string {
 	if len(f.NewURLs) > 0 {
 		pages, heading = f.NewURLs, "Pages newly affected: "
 	}
-	lines := append([]string{f.Message, "Fix: " + f.Fix, heading + term.Number(len(pages))}, pages[:min(len(pages), junitPages)]...)
+	lines := append([]string{f.Message, "Fix: " + f.Fix, heading + term.Number(len(pages))}, first(pages, junitPages)...)
 	for i, line := range lines {
 		lines[i] = term.Clean(line)
 	}

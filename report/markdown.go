@@ -11,7 +11,7 @@ import (
 
 const (
 	markdownFindings = 10     // of each check
-	markdownBytes    = 50_000 // GitHub takes a comment of 65,536 characters
+	markdownBytes    = 60_000 // GitHub takes a comment of 65,536 characters
 )
 
 // WriteMarkdown writes what needs work, for a pull request or a job's summary.
@@ -20,18 +20,13 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 	v := r.verdict()
 	md.line("## tiptoe: %s\n\n**%s**\n\n%s: %s.\n", v.headline, v.counts, r.Run.Origins[0], r.scope())
 	md.quotes(r.caveats())
-	groups := r.groups(needsWork)
-	for i, g := range groups {
-		if md.Len() > markdownBytes {
-			md.line("The HTML report has %s of finding.\n", term.Count(len(groups)-i, "more kind"))
-			break
-		}
+	for _, g := range r.groups(needsWork) {
 		r.markdownGroup(&md, g)
 	}
-	if code, rest := r.blockedCode(); len(code) > 0 && md.Len() < markdownBytes {
+	if code, rest := r.blockedCode(); len(code) > 0 {
 		md.line("### Blocked resources\n\n| Resource | Pages | Rule | Cost |\n|---|--:|---|---|")
 		for _, res := range code {
-			md.line("| %s | %s | %s | %s |", r.short(res.URL), term.Number(res.Pages), res.BlockedBy.String(), Loss(res.Loss))
+			md.line("| %s | %s | %s | %s |", r.short(res.URL), term.Number(res.Pages), fmt.Sprintf("line %d: %s", res.BlockedBy.Line, res.BlockedBy.Rule), Loss(res.Loss))
 		}
 		if rest > 0 {
 			md.line("| and %s more | | | |", term.Number(rest))
@@ -41,29 +36,48 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 }
 
 func (r *Report) markdownGroup(md *markdown, g *group) {
-	md.line("### %s: %s\n", string(g.Severity), g.Title)
-	for _, f := range g.findings[:min(len(g.findings), markdownFindings)] {
+	md.line("### %s: %s (%s)\n", string(g.Severity), g.Title, g.Name)
+	shared := g.sharedFix()
+	for _, f := range first(g.findings, markdownFindings) {
 		md.line("- %s", r.example(f))
+		if shared == "" {
+			md.line("  - **Fix:** %s", f.Fix)
+		}
 	}
 	if rest := len(g.findings) - markdownFindings; rest > 0 {
 		md.line("- and %s more", term.Number(rest))
 	}
-	md.line("\n**Fix:** %s (check %s)\n", g.fix(), g.Name)
+	if shared != "" {
+		md.line("\n**Fix:** %s", shared)
+	}
+	md.line("")
 }
 
 // markdown is a document in which only the formats of lines are markup.
 type markdown struct {
-	strings.Builder
+	text   strings.Builder
+	full   bool
 	active *regexp.Regexp
+}
+
+// add writes whole lines, as long as they fit.
+func (md *markdown) add(lines string) {
+	if md.full = md.full || md.text.Len()+len(lines) > markdownBytes; !md.full {
+		md.text.WriteString(lines + "\n")
+	}
 }
 
 // line writes a format, with each text escaped.
 func (md *markdown) line(format string, texts ...string) {
 	args := make([]any, len(texts))
 	for i, text := range texts {
-		args[i] = md.escape(clip(term.Clean(text), 2*screenText))
+		text = md.escape(clip(term.Clean(text), 2*screenText))
+		if strings.HasPrefix(format, "|") { // a cell ends at any bare "|", even in a code span
+			text = strings.NewReplacer(`\|`, `\ \|`, "|", `\|`).Replace(text)
+		}
+		args[i] = text
 	}
-	fmt.Fprintf(md, format+"\n", args...)
+	md.add(fmt.Sprintf(format, args...))
 }
 
 // escape puts each word that could be markup, a link or a mention in a code
@@ -71,16 +85,14 @@ func (md *markdown) line(format string, texts ...string) {
 // removed them.
 func (md *markdown) escape(text string) string {
 	if md.active == nil {
-		md.active = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&#@$]|://|(?i:www\\.)|^[-+=]+$|^\\d+[.)]$|:\\w+:")
+		md.active = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&#@$]|://|(?i:www\\.)|^[-+=]+$|^\\d+[.)]$|:[-+\\w]+:")
 	}
 	words := strings.Fields(text)
 	for i, word := range words {
-		if !md.active.MatchString(word) {
-			continue
+		if md.active.MatchString(word) {
+			code := strings.TrimRight(word, ".,;)")
+			words[i] = "`" + strings.ReplaceAll(code, "`", "'") + "`" + word[len(code):]
 		}
-		// A table ends a cell at any "|", even in a code span, unless it is escaped.
-		word = strings.NewReplacer("`", "'", `\|`, "/\\|", "|", `\|`).Replace(word)
-		words[i] = "`" + word + "`"
 	}
 	return strings.Join(words, " ")
 }
@@ -93,14 +105,13 @@ func (md *markdown) quotes(texts []string) {
 
 // block writes lines of a diff. None can close the fence, as each has its sign.
 func (md *markdown) block(lines []string) {
-	md.WriteString("```diff\n")
-	for _, line := range lines {
-		md.WriteString(term.Clean(line) + "\n")
-	}
-	md.WriteString("```\n\n")
+	md.add("```diff\n" + term.CleanLines(strings.Join(lines, "\n")) + "```\n")
 }
 
 func (md *markdown) writeTo(w io.Writer) error {
-	_, err := io.WriteString(w, md.String())
+	if md.full {
+		md.text.WriteString("\nThis is cut short to fit a comment. `--format json` has all.\n")
+	}
+	_, err := io.WriteString(w, md.text.String())
 	return err
 }

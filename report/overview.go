@@ -11,26 +11,26 @@ import (
 	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
 
-func (r *Report) overview(leftOut []string) shell.View {
+func (r *Report) overview(album *album, leftOut []string) shell.View {
 	v, s := r.verdict(), r.Summary
-	parts := []any{shell.Verdict(tone(v.worst), v.headline, v.counts, " on ", term.Count(s.Pages, "page"), ".")}
+	parts := []any{shell.Verdict(tone(v.worst), v.headline, v.counts, ".")}
 	for _, text := range r.caveats() {
 		parts = append(parts, shell.Notice(shell.Warning, text))
 	}
 	for _, text := range leftOut {
 		parts = append(parts, shell.Notice(shell.Note, text))
 	}
-	parts = append(parts, r.tiles(), r.worstBlock(), r.fixFirst(),
+	parts = append(parts, r.tiles(v), album.worstBlock(), r.fixFirst(),
 		shell.Columns(
 			chart("Can it be indexed?", s.Indexability, "indexing", indexingTone),
 			chart("Status", s.Status, "status", statusTone),
 			chart("Clicks from the start page", s.Depth, "depth", nil),
-			chart("Response time", s.ResponseTime, "", nil)),
+			chart("Response time", trimEmpty(s.ResponseTime), "", nil)),
 		shell.Columns(r.prominent(), r.about()))
 	return shell.View{ID: "overview", Label: "Overview", Parts: parts}
 }
 
-func (r *Report) tiles() shell.Part {
+func (r *Report) tiles(v verdict) shell.Part {
 	alarm := func(label string, n int, tone shell.Tone, view string) shell.Figure {
 		if n == 0 {
 			tone = shell.Neutral
@@ -41,8 +41,8 @@ func (r *Report) tiles() shell.Part {
 	return shell.Tiles(
 		shell.Figure{Label: "Pages", Value: s.Pages, View: "pages"},
 		shell.Figure{Label: "Indexable", Value: s.Indexable, View: "pages?indexing=Indexable"},
-		alarm("Errors", s.Errors, shell.Error, "check?severity=error"),
-		alarm("Warnings", s.Warnings, shell.Warning, "check?severity=warning"),
+		alarm("Errors", v.errors, shell.Error, "check?severity=error"),
+		alarm("Warnings", v.warnings, shell.Warning, "check?severity=warning"),
 		shell.Figure{Label: "Blocked resources", Value: r.blockedCount(), View: "blocked"})
 }
 
@@ -52,7 +52,7 @@ func (r *Report) fixFirst() any {
 		return nil
 	}
 	var items []any
-	for _, g := range groups[:min(len(groups), overviewChecks)] {
+	for _, g := range first(groups, overviewChecks) {
 		items = append(items, shell.Entry(badge(g.Severity), address("check", "name", g.Name), g.Title,
 			term.Count(len(g.findings), "finding"), shell.P(shell.Muted(r.example(g.findings[0])))))
 	}
@@ -78,6 +78,14 @@ func chart(title string, counts []audit.Count, filter string, toneOf func(label 
 		}
 	}
 	return shell.Section(title, shell.Bars(bars...))
+}
+
+// trimEmpty drops the empty bars at a chart's end, but for one that shows the scale.
+func trimEmpty(counts []audit.Count) []audit.Count {
+	for len(counts) > 3 && counts[len(counts)-1].Pages+counts[len(counts)-2].Pages == 0 {
+		counts = counts[:len(counts)-1]
+	}
+	return counts
 }
 
 func indexingTone(label string) shell.Tone {
@@ -108,21 +116,21 @@ func statusTone(label string) shell.Tone {
 func (r *Report) prominent() any {
 	const shown = 10
 	var rows [][]any
-	for _, p := range r.Summary.Prominent[:min(len(r.Summary.Prominent), shown)] {
+	for _, p := range first(r.Summary.Prominent, shown) {
 		rows = append(rows, []any{shell.URL(p.URL), p.LinksIn, 100 * p.Rank})
 	}
 	if rows == nil {
 		return nil
 	}
 	return shell.Section("Most prominent pages", shell.Table("prominent", []shell.Column{
-		{Label: "Page", Wide: true}, {Label: "Links in", Numeric: true}, {Label: "PageRank %", Numeric: true},
+		{Label: "Page", Wide: true}, {Label: "Links in", Numeric: true}, {Label: "PageRank %", Numeric: true, Digits: 2},
 	}, rows))
 }
 
 func (r *Report) about() shell.Part {
 	run, s := r.Run, r.Run.Settings
 	return shell.Section("This crawl", shell.Facts(
-		"Start", shell.URL(s.Seeds[0]), "Preferred origin", r.Origin, "Read from", cmp.Or(s.From, s.Folder),
+		"Start", s.Seeds[0], "Preferred origin", r.Origin, "Read from", cmp.Or(s.From, s.Folder),
 		"Bot", s.Bot, "Rendered by", cmp.Or(run.Browser, "not rendered; --render runs scripts"), "robots.txt", shell.Code("--robots "+s.Robots),
 		"Included", strings.Join(s.Include, " "), "Excluded", strings.Join(s.Exclude, " "),
 		"Run", run.Number, "Started", shell.Time(run.Started), "Took", duration(run.Elapsed), "Load", r.load()))

@@ -16,10 +16,11 @@ import (
 
 // limits keep the HTML report quick to write, to mail and to open.
 type limits struct {
-	rows    int // of the pages, and of the resources
-	links   int // between the site's pages
-	details int // pages with raw against rendered
-	texts   int // links, in a report that has their texts and the outbound ones
+	rows     int // of the pages, and of the resources
+	links    int // between the site's pages
+	details  int // pages with raw against rendered
+	texts    int // links, in a report that has their texts and the outbound ones
+	pictures int // bytes of screenshots
 }
 
 const (
@@ -113,7 +114,7 @@ func (p *packer) keptPages() (kept map[*site.Node]bool, spare int) {
 	pages := slices.DeleteFunc(slices.Clone(p.Site().Nodes), func(n *site.Node) bool { return !n.IsPage() })
 	slices.SortFunc(pages, func(a, b *site.Node) int { return cmp.Or(cmp.Compare(b.Rank, a.Rank), cmp.Compare(a.ID, b.ID)) })
 	kept = map[*site.Node]bool{}
-	for _, n := range pages[:min(len(pages), p.most.rows)] {
+	for _, n := range first(pages, p.most.rows) {
 		kept[n] = true
 	}
 	return kept, p.most.rows - len(kept)
@@ -279,7 +280,7 @@ func (p *packer) detail(full *audit.Detail, withLinks bool) detail {
 		}
 	}
 	if r := full.Rendering; r != nil {
-		d.Raw, d.Rendered, d.Console, d.Pending = full.Raw, full.Rendered, r.Console[:min(len(r.Console), maxConsole)], r.Pending
+		d.Raw, d.Rendered, d.Console, d.Pending = full.Raw, full.Rendered, first(r.Console, maxConsole), r.Pending
 	}
 	return d
 }
@@ -302,7 +303,7 @@ func (p *packer) findings() []packedFinding {
 	list := make([]packedFinding, len(p.Findings))
 	for i, f := range p.Findings {
 		if p.Summary.Pages > p.most.rows {
-			f.URLs = f.URLs[:min(len(f.URLs), cutFindingURLs)]
+			f.URLs = first(f.URLs, cutFindingURLs)
 		}
 		urls, subject := make([]int, len(f.URLs)), -1
 		for j, url := range f.URLs {

@@ -3,10 +3,10 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -85,6 +85,7 @@ func needsWork(f audit.Finding) bool { return f.Severity != audit.Note && !f.Kno
 type verdict struct {
 	worst            audit.Severity // of what needs work, or ""
 	headline, counts string
+	errors, warnings int // that need work
 }
 
 func (r *Report) verdict() verdict {
@@ -107,6 +108,7 @@ func (r *Report) verdict() verdict {
 	case r.Summary.Partial != "":
 		v.headline = "No faults in what was crawled"
 	}
+	v.errors, v.warnings = counts[audit.Error], counts[audit.Warning]
 	v.counts = fmt.Sprintf("%s, %s, %s",
 		term.Count(counts[audit.Error], "error"), term.Count(counts[audit.Warning], "warning"), term.Count(counts[audit.Note], "note"))
 	if known > 0 {
@@ -216,6 +218,9 @@ func (r *Report) where(f audit.Finding) string {
 	return text
 }
 
+// first returns at most n items.
+func first[T any](items []T, n int) []T { return items[:min(len(items), n)] }
+
 // clip shortens what a site has made too long for a summary.
 func clip(s string, most int) string {
 	if utf8.RuneCountInString(s) > most {
@@ -231,7 +236,14 @@ func duration(d time.Duration) string {
 	return d.Round(time.Second).String()
 }
 
-func (g *group) fix() string { return cmp.Or(g.findings[0].Fix, g.Fix) }
+// sharedFix is the fix for all of the findings, or "" if each has its own.
+func (g *group) sharedFix() string {
+	fix := g.findings[0].Fix
+	if slices.ContainsFunc(g.findings, func(f audit.Finding) bool { return f.Fix != fix }) {
+		return ""
+	}
+	return fix
+}
 
 // lossSeverity is Error for lost content, Warning for a changed look, and else "".
 func lossSeverity(c *store.Cost) audit.Severity {

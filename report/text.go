@@ -78,7 +78,7 @@ func wrap(text string, width int) []string {
 
 func (r *Report) printGroups(out *term.Printer, groups []*group) {
 	spare := screenExamples - min(len(groups), screenChecks)
-	for i, g := range groups[:min(len(groups), screenChecks+screenTitles)] {
+	for i, g := range first(groups, screenChecks+screenTitles) {
 		if i == 0 || i == screenChecks {
 			out.Printf("\n")
 		}
@@ -90,12 +90,15 @@ func (r *Report) printGroups(out *term.Printer, groups []*group) {
 		if i >= screenChecks {
 			continue
 		}
-		extra := min(len(g.findings)-1, spare, 2)
-		spare -= extra
-		for _, f := range g.findings[:1+extra] {
-			Hang(out, term.Text{}, r.example(f))
+		top := g.findings[0]
+		Hang(out, term.Text{}, r.example(top))
+		for _, f := range g.findings[1:min(len(g.findings), 3)] {
+			if spare > 0 && f.Fix == top.Fix { // the fix below must hold for each example
+				spare--
+				Hang(out, term.Text{}, r.example(f))
+			}
 		}
-		Hang(out, term.Green("    fix"), clip(g.fix(), 2*screenText))
+		Hang(out, term.Green("    fix"), clip(top.Fix, 2*screenText))
 	}
 	if rest := len(groups) - screenChecks - screenTitles; rest > 0 {
 		Hang(out, term.Text{}, fmt.Sprintf("and %s of finding, in the report", term.Count(rest, "more kind")))
@@ -148,9 +151,8 @@ func (r *Report) printBlocked(out *term.Printer) {
 		out.Printf("\n")
 	}
 	if len(code) == 0 && rest > 0 {
-		out.Printf("\n")
-	}
-	if rest > 0 {
+		out.Printf("\n%s\n", term.Bold("robots.txt blocks "+term.Count(rest, "resource")+", but no script or stylesheet"))
+	} else if rest > 0 {
 		out.Printf("  %s\n", term.Dim("The report has "+term.Count(rest, "more blocked resource")+"."))
 	}
 	if r.unmeasured() {

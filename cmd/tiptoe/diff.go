@@ -20,7 +20,8 @@ func (a *app) diffCommand() *cobra.Command {
 		Short: "Show what changed between two runs or two crawls",
 		Long: `Show what changed: pages, robots.txt and findings. BEFORE and AFTER are each the
 number of a run, or a crawl's folder for its last run. The default is the last
-two runs. Pages are matched by path, so production and staging can be compared.
+two runs, here or in the one folder named. Pages are matched by path, so
+production and staging can be compared.
 
 The exit code is 1 if there is a new finding at --fail-on. The formats are text,
 json, markdown and html.`,
@@ -39,6 +40,9 @@ func (a *app) runDiff(ctx context.Context, args []string) error {
 	au, err := a.auditor()
 	if err != nil {
 		return err
+	}
+	if len(args) == 1 && !isRunNumber(args[0]) {
+		a.crawl.Dir, args = args[0], nil
 	}
 	args = append(args, "", "")
 	after, err := a.auditNamed(ctx, au, args[1])
@@ -60,6 +64,9 @@ func (a *app) runDiff(ctx context.Context, args []string) error {
 		return err
 	}
 	defer before.Store().Close()
+	if before.Run.Started.Equal(after.Run.Started) && before.Run.Number == after.Run.Number {
+		return fmt.Errorf("both are run %d of %s; name two runs, or two crawls' folders", after.Run.Number, after.Store().Dir())
+	}
 	d, err := audit.Diff(before.Result, after.Result)
 	if err != nil {
 		return err
@@ -82,8 +89,10 @@ func (a *app) printDiff(d report.Diff, failOn audit.FailOn) error {
 // last here. The caller closes its store.
 func (a *app) auditNamed(ctx context.Context, au *auditor, name string) (*report.Report, error) {
 	open := a.openCrawl
-	number, err := strconv.Atoi(name)
-	if err != nil && name != "" {
+	number := 0
+	if isRunNumber(name) {
+		number, _ = strconv.Atoi(name)
+	} else if name != "" {
 		open = func() (*store.Store, error) { return store.Open(name) }
 	}
 	st, err := open()
@@ -95,6 +104,11 @@ func (a *app) auditNamed(ctx context.Context, au *auditor, name string) (*report
 		st.Close()
 	}
 	return r, err
+}
+
+func isRunNumber(name string) bool {
+	number, err := strconv.Atoi(name)
+	return err == nil && number > 0
 }
 
 // runBefore returns the last run before a report's, or nil.

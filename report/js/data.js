@@ -9,6 +9,7 @@ const loadSite = once(async () => {
     word: (column, i) => site.words[pages[column][i]],
     date: (column, i) => (pages[column][i] === null ? null : site.started + pages[column][i]),
     resourceAt: once(() => new Map(site.resources.map((row) => [row[0], row]))),
+    pagesOf: (check) => new Set(site.findings.filter((f) => f.check === check).flatMap((f) => [f.page, ...f.urls])),
     // worst has for each URL 2 if an error concerns it, 1 for a warning, else 0.
     worst: once(() => {
       const worst = new Uint8Array(urls.length);

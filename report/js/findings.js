@@ -2,8 +2,8 @@
 
 const findingLink = (f) => parts.link(address("finding", { check: f.check, subject: f.subject }), short(f.message));
 const allFindings = () => parts.p(parts.link("findings", "← All findings"));
-const checkTitle = (check) => [severityBadge(check.severity), " ", check.title];
-const checkDoc = (check) => parts.p([parts.muted(check.doc + " "), parts.code(check.name)]);
+const checkTitle = (check) => parts.titled(severityBadge(check.severity), check.title, check.name);
+const checkDoc = (check) => parts.p(parts.muted(check.doc));
 
 function findingsTable(site, findings, mixed, main) {
   const columns = [
@@ -55,7 +55,7 @@ function findingView(site, f) {
     allFindings(),
     parts.section(checkTitle(check), [
       parts.notice(f.severity, short(f.message)), checkDoc(check), parts.fix(site.words[f.fix]),
-      f.page >= 0 && parts.p(["See ", parts.known(f.subject)]),
+      f.page >= 0 && parts.p(parts.link(address("page", { url: f.subject }), `All about ${short(f.subject)} →`)),
       parts.list(elsewhere.map((e) => [e.url && [parts.url(e.url), " "], short(e.detail)])),
     ]),
     parts.section(`${count(f.count, "page")} affected`, [f.urls.length < f.count && leftOut(site), listing("pages", f.urls, columns, { main: true })]),

@@ -42,7 +42,7 @@ function pageFacts(site, i) {
     parts.facts([
       "Last visit", date("Visit"), "Last download", date("Content"), "Last change", date("Changed"),
       "Response", answered && [pages.Time[i], " ms, ", count(pages.Bytes[i], "byte")], "Type", word("Type"),
-      "PageRank", pages.Rank[i] > 0 && `${pages.Rank[i] / 1e4}%`,
+      "PageRank", pages.Rank[i] > 0 && `${+(pages.Rank[i] / 1e4).toPrecision(3)}%`,
     ]),
   ]);
 }
@@ -61,7 +61,7 @@ function resourceFacts(site, [, pages, ...words]) {
 function renderSection({ raw, rendered, console: messages, pending, withheld }) {
   const fields = {
     title: "Title", description: "Description", h1: "Heading", canonical: "Canonical", noindex: "noindex", nofollow: "nofollow",
-    words: "Words", links: "Links", excerpt: "Text",
+    words: "Words", links: "Links", excerpt: "Text begins",
   };
   const shown = (value) => (typeof value === "boolean" ? (value ? "yes" : "no") : value);
   const rows = Object.entries(fields).filter(([key]) => raw[key] || rendered[key]).map(([key, label]) =>

@@ -31,6 +31,9 @@ func Verdict(tone Tone, headline string, detail ...any) Part {
 // Section is a card with a heading.
 func Section(title any, content ...any) Part { return part("section", title, content) }
 
+// Titled is a Section's title with a badge before it and a name at its end.
+func Titled(badge Part, title, name string) Part { return part("titled", badge, title, name) }
+
 // Columns sets parts side by side, as far as they fit.
 func Columns(content ...any) Part { return part("columns", content) }
 
@@ -45,6 +48,9 @@ func Heading(text ...any) Part { return part("heading", text) }
 
 // P is a paragraph.
 func P(text ...any) Part { return part("p", text) }
+
+// Small is a line of lesser text below what it explains.
+func Small(text ...any) Part { return part("small", text) }
 
 // Notice is a paragraph that stands out.
 func Notice(tone Tone, text ...any) Part { return part("notice", tone, text) }
@@ -120,6 +126,8 @@ type Column struct {
 	Numeric bool   `json:"numeric,omitempty"` // set flush right, and sorted from the largest
 	Wide    bool   `json:"wide,omitempty"`    // it takes the room, and may wrap anywhere
 	Minor   bool   `json:"minor,omitempty"`   // a phone leaves it out
+	Menu    bool   `json:"menu,omitempty"`    // its few values are offered as a filter
+	Digits  int    `json:"digits,omitempty"`  // after the point, in every row
 }
 
 // Table can be sorted and downloaded as CSV, and if it is long, searched and
@@ -133,9 +141,12 @@ type Shot struct {
 	Label string `json:"label"` // such as "What googlebot sees"
 	Tone  Tone   `json:"tone,omitempty"`
 	PNG   []byte `json:"png"`
+	// Picture stands in for a PNG that is shown more than once. It is a key of Page.Pictures.
+	Picture string `json:"picture,omitempty"`
 }
 
-// Shots sets screenshots side by side. It leaves out those with no PNG.
+// Shots sets screenshots side by side, scrolled to where the first two begin to
+// differ. It leaves out those with no picture.
 func Shots(shots ...Shot) Part { return part("shots", shots) }
 
 // Diff shows lines that begin with "+", "-" or " ". Unless toCopy is "", a

@@ -42,6 +42,8 @@ type Page struct {
 	Origin string `json:"origin"`
 	// Views has first the one that the page opens with. A lone view gets no tab.
 	Views []View `json:"views"`
+	// Pictures has the PNGs that shots name.
+	Pictures map[string][]byte `json:"pictures"`
 	// Plain is shown where scripts may not run, as in a mail program's preview.
 	Plain string `json:"-"`
 

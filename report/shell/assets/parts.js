@@ -6,11 +6,13 @@ const parts = {
       h("span.mark", { "aria-hidden": "true" }, { good: "✓", error: "✕", warning: "!" }[tone] ?? "i"),
       h("div", null, h("h2", null, headline), h("p", null, detail))),
   section: (title, content) => h("section", null, h("h2", null, title), content),
+  titled: (badge, title, name) => h("span.titled", null, badge, h("span", null, title), parts.code(name)),
   columns: (content) => h("div.columns", null, content),
   beside: (shots, content) => h("div.beside", null, shots, h("div.stack", null, content)),
   fold: (summary, content) => h("details", null, h("summary", null, summary), h("div.stack", null, content)),
   heading: (text) => h("h3", null, text),
   p: (text) => h("p", null, text),
+  small: (text) => draw(text).length > 0 && h("small", null, text),
   notice: (tone, text) => h(`p.notice.${tone}`, null, text),
   fix: (text) => h("p.fix", null, h("strong", null, "Fix"), h("span", null, text)),
   list: (items) => items?.length > 0 && h("ul.list", null, items.map((item) => h("li", null, item))),
@@ -47,25 +49,28 @@ const parts = {
       h("p.muted", null, [figures[0].label, summary, figures.at(-1).label].map((text) => h("span", null, text))));
   },
 
-  shots: (shots) =>
-    h("div.shots", null, shots?.filter((shot) => shot.png).map((shot) =>
+  shots(shots) {
+    const png = (shot) => shot.png ?? page.pictures?.[shot.picture];
+    const figures = (shots ?? []).filter(png).map((shot) =>
       h("figure", null,
         h("figcaption", null, parts.badge(shot.tone ?? "", shot.label)),
-        h("div", { tabindex: 0, role: "group", "aria-label": shot.label }, h("img", { src: "data:image/png;base64," + shot.png, alt: "Screenshot: " + shot.label }))))),
+        h("div", null, h("img", { src: "data:image/png;base64," + png(shot), alt: "Screenshot: " + shot.label }))));
+    return figures.length > 0 && pointOut(h("div.shots", { tabindex: 0, role: "group", "aria-label": "Screenshots" }, figures));
+  },
 
   diff(title, diff, toCopy) {
-    const lines = diff.replace(/^--- .*\r?\n\+\+\+ .*\r?\n/, "").trimEnd().split(/\r\n?|\n/);
+    const lines = diff.replace(/^--- .*\r?\n\+\+\+ .*\r?\n/, "").replace(/^@@ -1,.*\n/, "").trimEnd().split(/\r\n?|\n/);
     const line = (text) => h({ "+": "ins", "-": "del", "@": "span.muted" }[text[0]] ?? "span", null, text + "\n");
     return h("div.diff", null,
       h("div.toolbar", null, h("strong", null, title), toCopy && copyButton(toCopy)),
       h("pre", { tabindex: 0 }, lines.map(line)));
   },
 
-  rows: (name, columns, rows) =>
-    table({
-      name, length: rows?.length ?? 0,
-      columns: columns.map((c, n) => ({ ...c, get: (i) => plain(rows[i][n]), show: (i) => rows[i][n] })),
-    }),
+  rows(name, heads, rows) {
+    const columns = heads.map((c, n) => ({ ...c, get: (i) => plain(rows[i][n]), show: (i) => rows[i][n] }));
+    const filters = columns.filter((c) => c.menu).map((c) => ({ ...c, name: c.label.toLowerCase() }));
+    return table({ name, length: rows?.length ?? 0, columns, filters });
+  },
 };
 
 // outside links to the web, and to nothing else that a site may call a URL.
@@ -81,6 +86,29 @@ function plain(cell) {
   if (!cell?.kind) return cell ?? "";
   if (cell.kind === "time") return new Date(cell.args[0]).toISOString();
   return plain(cell.args.at(-1));
+}
+
+/**
+ * Marks the screenshots that are blank, and scrolls to where the first two differ.
+ * @param {HTMLElement} frame
+ */
+function pointOut(frame) {
+  const images = [...frame.querySelectorAll("img")];
+  const across = 64; // pixels are enough to find a missing paragraph
+  const pixels = (image) => {
+    const scale = across / image.naturalWidth;
+    const height = Math.max(1, Math.floor(image.naturalHeight * scale));
+    const canvas = new OffscreenCanvas(across, height).getContext("2d", { willReadFrequently: true });
+    canvas.drawImage(image, 0, 0, across, image.naturalHeight * scale);
+    return new Uint32Array(canvas.getImageData(0, 0, across, height).data.buffer);
+  };
+  Promise.all(images.map((image) => image.decode())).then(() => {
+    const all = images.map(pixels);
+    all.forEach((p, i) => p.every((pixel) => pixel === p[0]) && images[i].after(h("span", null, "A blank page")));
+    const first = all[1] ? all[0].findIndex((pixel, i) => pixel !== all[1][i]) : 0;
+    frame.scrollTop = (first / across / across) * images[0].width - frame.clientHeight / 4;
+  }).catch(() => {}); // a browser that refuses this still shows the pictures
+  return frame;
 }
 
 function copyButton(text) {

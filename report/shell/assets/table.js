@@ -56,7 +56,7 @@ function table(spec) {
     const last = Math.max(0, Math.ceil(rows.length / pageSize) - 1);
     at = Math.min(Math.max(parseInt(chosen("page")) || 0, 0), last);
     const shown = Array.from(rows.subarray(at * pageSize, (at + 1) * pageSize));
-    fill(body, shown.map((i) => h("tr", null, columns.map((c) => h(cellName("td", c), null, (c.show ?? c.get)(i))))));
+    fill(body, shown.map((i) => h("tr", null, columns.map((c) => cell(c, i)))));
     const range = last > 0 && [at * pageSize + 1, "–", at * pageSize + shown.length, " of "];
     fill(status, rows.length ? [range, count(rows.length, "row")] : "Nothing matches.");
     [back.ariaDisabled, next.ariaDisabled] = [at === 0, at === last];
@@ -70,15 +70,22 @@ function table(spec) {
     input: () => choose({ q: box.value }), focus: () => setTimeout(texts),
   });
   const isChosen = chosen("q") || filters.some((f) => chosen(f.name));
+  const crowded = columns.filter((c) => c.wide && !c.minor).length > 1; // a phone stacks its cells
   return h("div.table", null,
     (all.length >= searchFrom || isChosen) &&
       h("div.toolbar", null, box, filters.map((f) => filterMenu(f, all, chosen(f.name), (value) => choose({ [f.name]: value })))),
-    h("div.scroller", { tabindex: 0, role: "group", "aria-label": name }, h("table", null, h("thead", null, h("tr", null, heads)), body)),
+    h("div.scroller", { tabindex: 0, role: "group", "aria-label": name }, h(crowded ? "table.crowded" : "table", null, h("thead", null, h("tr", null, heads)), body)),
     h("div.toolbar.foot", null, status, back, next,
       h("button", { click: () => download(name, spec.columns, matches()) }, "Download CSV")));
 }
 
 const cellName = (tag, c) => [tag, ...["numeric", "wide", "minor"].filter((option) => c[option])].join(".");
+
+/** @type {(c: Column, row: number) => HTMLElement} */
+function cell(c, row) {
+  const value = (c.show ?? c.get)(row);
+  return h(cellName("td", c), { "data-label": c.label }, c.digits && typeof value === "number" ? value.toFixed(c.digits) : value);
+}
 
 // sorted orders rows by column number `sort`, from 1, or backwards if it is
 // negative. Empty cells come last either way.
@@ -117,7 +124,7 @@ function csvCell(value) {
 }
 
 function download(name, columns, rows) {
-  const line = (cell) => columns.map((c) => csvCell(cell(c))).join(",") + "\n";
+  const line = (value) => columns.map((c) => csvCell(value(c))).join(",") + "\n";
   const lines = ["\ufeff", line((c) => c.label)].concat(Array.from(rows, (i) => line((c) => c.get(i))));
   const href = URL.createObjectURL(new Blob([lines.join("")], { type: "text/csv" }));
   h("a", { href, download: name + ".csv" }).click();

@@ -1,0 +1,102 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tiptoe-crawler/tiptoe/audit/site"
+	"github.com/tiptoe-crawler/tiptoe/report/shell"
+	"github.com/tiptoe-crawler/tiptoe/report/term"
+	"github.com/tiptoe-crawler/tiptoe/store"
+)
+
+// An album shows what --compare measured. It holds each screenshot once, and
+// only so many that the report can still be mailed.
+type album struct {
+	*Report
+	pictures map[string][]byte
+	room     int // bytes
+}
+
+// comparisons has the costliest first.
+func (a *album) comparisons() []store.Comparison {
+	return slices.SortedStableFunc(slices.Values(a.Run.Comparisons), func(x, y store.Comparison) int { return site.CompareCost(&y.Loss, &x.Loss) })
+}
+
+func conclusive(c store.Comparison) bool { return c.Error == "" && len(c.Withheld) == 0 }
+
+// worstBlock is the comparison for the overview, if any page loses content.
+func (a *album) worstBlock() any {
+	for _, c := range a.comparisons() {
+		if conclusive(c) && !c.Loss.IsZero() {
+			c.FixedShot = ""
+			return shell.Section([]any{"What robots.txt costs ", shell.URL(c.URL)}, shell.Beside(
+				a.shots(c), lossFacts(c), shell.P(shell.Link("blocked", "All blocked resources, and the fix →"))))
+		}
+	}
+	return nil
+}
+
+// sections has every comparison, with the harmless ones folded away.
+func (a *album) sections() (sections []any) {
+	var harmless []any
+	for _, c := range a.comparisons() {
+		if conclusive(c) && lossSeverity(&c.Loss) == "" {
+			harmless = append(harmless, a.section(c))
+		} else {
+			sections = append(sections, a.section(c))
+		}
+	}
+	return append(sections, when(harmless != nil, shell.Fold(term.Count(len(harmless), "sample page")+" with no loss", harmless...)))
+}
+
+func (a *album) section(c store.Comparison) shell.Part {
+	title := []any{"Bot and visitor: ", shell.URL(c.URL)}
+	if c.Error != "" {
+		return shell.Section(title, shell.Notice(shell.Warning, "The page could not be compared: ", c.Error))
+	}
+	caveat := shell.Notice(shell.Warning, "This is inconclusive, as tiptoe itself withheld ", strings.Join(c.Withheld, ", "), ".")
+	return shell.Section(title, when(len(c.Withheld) > 0, caveat), shell.Beside(a.shots(c), lossFacts(c)))
+}
+
+// shots has all of a comparison's screenshots, or says where they are.
+func (a *album) shots(c store.Comparison) shell.Part {
+	fresh, size := map[string][]byte{}, 0
+	for _, name := range []string{c.BotShot, c.VisitorShot, c.FixedShot} {
+		if name != "" && a.pictures[name] == nil && fresh[name] == nil {
+			fresh[name], _ = a.Store().Screenshot(name) // a picture that is gone is no reason to have no report
+			size += len(fresh[name])
+		}
+	}
+	if size > a.room {
+		return shell.P(shell.Muted("To stay small, this file leaves the pictures in the crawl's screenshots folder: ", c.BotShot, " and ", c.VisitorShot, "."))
+	}
+	a.room -= size
+	maps.Copy(a.pictures, fresh)
+	return shell.Shots(
+		shell.Shot{Label: "As " + a.Run.Settings.Bot, Tone: tone(lossSeverity(&c.Loss)), Picture: c.BotShot},
+		shell.Shot{Label: "As a visitor", Picture: c.VisitorShot},
+		shell.Shot{Label: "With the fix", Picture: c.FixedShot})
+}
+
+func lossFacts(c store.Comparison) shell.Part {
+	var pixels, quote string
+	if !c.Loss.IsZero() {
+		pixels = fmt.Sprintf("%d%% differ", percent(c.Loss.Pixels))
+	}
+	if len(c.Loss.Text) > 0 {
+		quote = "“" + clip(strings.Join(c.Loss.Text, " … "), 160) + "”"
+	}
+	rules := map[int]any{}
+	for _, b := range c.Blocks {
+		rules[b.Line] = shell.P(ruleText(b)...)
+	}
+	var lines []any
+	for _, n := range slices.Sorted(maps.Keys(rules)) {
+		lines = append(lines, rules[n])
+	}
+	return shell.Facts("The bot", lossBadge(&c.Loss), "Pixels", pixels, "Missing text", quote, "Blocked by", lines,
+		"With the fix", when(c.Fixed != nil, lossBadge(c.Fixed)), "Stands for", term.Count(c.Pages, "page")+" with these blocks")
+}
