@@ -9,7 +9,6 @@ import (
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
 	"github.com/tiptoe-crawler/tiptoe/report/term"
-	"github.com/tiptoe-crawler/tiptoe/store"
 )
 
 const (
@@ -18,7 +17,16 @@ const (
 )
 
 // Diff shows an audit.Difference.
-type Diff struct{ *audit.Difference }
+type Diff struct {
+	*audit.Difference
+	before, after *Report
+}
+
+// NewDiff compares an earlier result with a later one.
+func NewDiff(before, after *audit.Result) (Diff, error) {
+	d, err := audit.Diff(before, after)
+	return Diff{d, &Report{Result: before}, &Report{Result: after}}, err
+}
 
 // A diffList is one kind of difference: findings or changes, never both.
 type diffList struct {
@@ -33,7 +41,7 @@ func (l diffList) size() int { return len(l.findings) + len(l.changes) }
 
 // lists has the kinds that occur, bad news first.
 func (d Diff) lists() []diffList {
-	lists := []diffList{{title: "New findings", findings: d.NewFindings, in: &Report{Result: &audit.Result{Run: d.After}}}}
+	lists := []diffList{{title: "New findings", findings: d.NewFindings, in: d.after}}
 	if len(d.NewFindings) > 0 {
 		lists[0].severity = d.NewFindings[0].Severity
 	}
@@ -47,7 +55,7 @@ func (d Diff) lists() []diffList {
 		}
 		lists = append(lists, list)
 	}
-	lists = append(lists, diffList{title: "Fixed findings", findings: d.FixedFindings, in: &Report{Result: &audit.Result{Run: d.Before}}})
+	lists = append(lists, diffList{title: "Fixed findings", findings: d.FixedFindings, in: d.before})
 	return slices.DeleteFunc(lists, func(l diffList) bool { return l.size() == 0 })
 }
 
@@ -96,8 +104,9 @@ func (d Diff) robotsLines() []string {
 	return lines
 }
 
-func runName(run *store.Run) string {
-	name := fmt.Sprintf("run %d of %s", run.Number, run.Origins[0])
+func (r *Report) runName() string {
+	run := r.Run
+	name := fmt.Sprintf("run %d of %s", run.Number, r.Home())
 	if from := cmp.Or(run.Settings.From, run.Settings.Folder); from != "" {
 		name += " from " + from
 	}
@@ -107,8 +116,8 @@ func runName(run *store.Run) string {
 // WriteText writes the differences for a terminal.
 func (d Diff) WriteText(w io.Writer) error {
 	out := term.New(w)
-	Hang(out, term.Dim("Before"), runName(d.Before))
-	Hang(out, term.Dim("After"), runName(d.After))
+	Hang(out, term.Dim("Before"), d.before.runName())
+	Hang(out, term.Dim("After"), d.after.runName())
 	for _, text := range d.Caveats {
 		Hang(out, term.Yellow("Note"), text)
 	}
@@ -139,7 +148,7 @@ func (d Diff) WriteText(w io.Writer) error {
 // WriteMarkdown writes the differences for a pull request.
 func (d Diff) WriteMarkdown(w io.Writer) error {
 	var md markdown
-	md.line("## tiptoe: what changed\n\n- Before: %s\n- After: %s\n", runName(d.Before), runName(d.After))
+	md.line("## tiptoe: what changed\n\n- Before: %s\n- After: %s\n", d.before.runName(), d.after.runName())
 	md.quotes(d.Caveats)
 	if d.IsZero() {
 		md.line(noChange)

@@ -16,7 +16,7 @@ func (d Diff) WriteHTML(w io.Writer) error {
 	if err := d.WriteText(&plain); err != nil {
 		return err
 	}
-	origin := d.After.Origins[0]
+	origin := d.after.Home()
 	return (&shell.Page{Title: "What changed", Subtitle: origin, Origin: origin, Views: []shell.View{d.view(false)}, Plain: plain.String()}).Write(w)
 }
 
@@ -29,7 +29,7 @@ func ChangesView(parts ...any) shell.View {
 }
 
 func (d Diff) view(inReport bool) shell.View {
-	parts := []any{shell.Section("Two runs compared", shell.Facts("Before", runName(d.Before), "After", runName(d.After)))}
+	parts := []any{shell.Section("Two runs compared", shell.Facts("Before", d.before.runName(), "After", d.after.runName()))}
 	for _, text := range d.Caveats {
 		parts = append(parts, shell.Notice(shell.Warning, text))
 	}
@@ -42,7 +42,7 @@ func (d Diff) view(inReport bool) shell.View {
 			parts = append(parts, shell.Notice(shell.Note, l.title, ": the first ", diffRows, " are here, ", moreInJSON(l.size()-diffRows), "."))
 		}
 		if l.in != nil {
-			findings = append(findings, l.findingsSection(inReport && l.in.Run == d.After))
+			findings = append(findings, l.findingsSection(inReport && l.in == d.after))
 		}
 		pages = append(pages, d.pageRows(l)...)
 	}
@@ -73,7 +73,7 @@ func (d Diff) pageRows(l diffList) (rows [][]any) {
 	for _, c := range first(l.changes, diffRows) {
 		url := c.Path
 		if strings.HasPrefix(url, "/") {
-			url = d.After.Origins[0] + url
+			url = d.after.Home() + url
 		}
 		rows = append(rows, []any{shell.Badge(tone(l.severity), l.title), shell.URL(url), c.Before, c.After})
 	}

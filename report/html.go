@@ -25,7 +25,7 @@ const (
 
 // WriteHTML writes the report as one file that needs nothing else.
 func (r *Report) WriteHTML(w io.Writer) error {
-	return r.writeHTML(w, limits{rows: 200_000, links: 5_000_000, details: 20_000, texts: 50_000, pictures: 8 << 20})
+	return r.writeHTML(w, limits{rows: 200_000, links: 5_000_000, details: 20_000, texts: 50_000, pictures: 8_000_000})
 }
 
 func (r *Report) writeHTML(w io.Writer, most limits) error {
@@ -50,7 +50,7 @@ func (r *Report) writeHTML(w io.Writer, most limits) error {
 		views = append(views, logsView(r.Logs))
 	}
 	page := shell.Page{
-		Title: r.host(), Origin: r.Run.Origins[0], Views: slices.Concat(views, r.Views), Plain: plain.String(),
+		Title: r.host(), Origin: r.Home(), Views: slices.Concat(views, r.Views), Plain: plain.String(),
 		Subtitle: "Crawled " + r.how() + " · " + r.Run.Started.Format(timeLayout),
 		Script:   shell.Bundle(scripts, "js/*.js"), Data: data, Pictures: album.pictures,
 	}
@@ -58,7 +58,7 @@ func (r *Report) writeHTML(w io.Writer, most limits) error {
 }
 
 func (r *Report) host() string {
-	_, host, _ := strings.Cut(r.Run.Origins[0], "://")
+	_, host, _ := strings.Cut(r.Home(), "://")
 	return host
 }
 

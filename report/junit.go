@@ -37,7 +37,7 @@ type junitOutcome struct {
 // WriteJUnit writes a test case for each error and warning: failed if it fails
 // the run, and else skipped. A check that found neither is one case that passes.
 func (r *Report) WriteJUnit(w io.Writer) error {
-	suite := junitSuite{Name: "tiptoe " + r.Run.Origins[0], Time: float64(r.Run.Elapsed.Milliseconds()) / 1000}
+	suite := junitSuite{Name: "tiptoe " + r.Home(), Time: float64(r.Run.Elapsed.Milliseconds()) / 1000}
 	found := map[string]bool{}
 	for _, f := range r.Findings {
 		if f.Severity == audit.Note {

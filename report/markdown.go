@@ -18,7 +18,7 @@ const (
 func (r *Report) WriteMarkdown(w io.Writer) error {
 	var md markdown
 	v := r.verdict()
-	md.line("## tiptoe: %s\n\n**%s**\n\n%s: %s.\n", v.headline, v.counts, r.Run.Origins[0], r.scope())
+	md.line("## tiptoe: %s\n\n**%s**\n\n%s: %s.\n", v.headline, v.counts, r.Home(), r.scope())
 	md.quotes(r.caveats())
 	for _, g := range r.groups(needsWork) {
 		r.markdownGroup(&md, g)

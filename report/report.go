@@ -196,7 +196,7 @@ func Loss(c *store.Cost) string {
 func percent(share float64) int { return int(math.Round(100 * share)) }
 
 // short leaves out the site's own origin wherever a path follows it.
-func (r *Report) short(s string) string { return strings.ReplaceAll(s, r.Run.Origins[0]+"/", "/") }
+func (r *Report) short(s string) string { return strings.ReplaceAll(s, r.Home()+"/", "/") }
 
 // where names a finding's first page and counts the rest. It is "" when the
 // message has said it all.

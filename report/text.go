@@ -12,9 +12,9 @@ import (
 
 // What fits on one screen.
 const (
-	screenChecks   = 5 // shown with an example and a fix
+	screenChecks   = 6 // shown with an example and a fix
 	screenExamples = 8 // in all
-	screenTitles   = 5 // further checks, by their titles
+	screenTitles   = 4 // further checks, by their titles
 	screenBlocked  = 20
 	screenText     = 300 // characters of a message
 	margin         = 9   // the column of labels
@@ -23,7 +23,7 @@ const (
 // WriteText writes the summary that ends a crawl.
 func (r *Report) WriteText(w io.Writer) error {
 	out, v := term.New(w), r.verdict()
-	out.Printf("%s  %s\n", term.Bold(r.Run.Origins[0]), r.scope())
+	out.Printf("%s  %s\n", term.Bold(r.Home()), r.scope())
 	out.Printf("%s: %s\n", Tint(v.worst, v.headline), v.counts)
 	r.printGroups(out, r.groups(needsWork))
 	r.printBlocked(out)

@@ -67,11 +67,11 @@ func (a *app) runDiff(ctx context.Context, args []string) error {
 	if before.Run.Started.Equal(after.Run.Started) && before.Run.Number == after.Run.Number {
 		return fmt.Errorf("both are run %d of %s; name two runs, or two crawls' folders", after.Run.Number, after.Store().Dir())
 	}
-	d, err := audit.Diff(before.Result, after.Result)
+	d, err := report.NewDiff(before.Result, after.Result)
 	if err != nil {
 		return err
 	}
-	return a.printDiff(report.Diff{Difference: d}, au.failOn)
+	return a.printDiff(d, au.failOn)
 }
 
 func (a *app) printDiff(d report.Diff, failOn audit.FailOn) error {

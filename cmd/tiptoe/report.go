@@ -61,9 +61,9 @@ func (au *auditor) addChanges(ctx context.Context, r *report.Report, maxPages in
 	if err != nil {
 		return err
 	}
-	d, err := audit.Diff(before, r.Result)
+	d, err := report.NewDiff(before, r.Result)
 	if err == nil {
-		r.Views = append(r.Views, report.Diff{Difference: d}.View())
+		r.Views = append(r.Views, d.View())
 	}
 	return err
 }

@@ -68,6 +68,16 @@ func (t *Tab) Eval(expression string) any {
 	return value
 }
 
+// Await waits until an expression is true.
+func (t *Tab) Await(expression string) {
+	t.tb.Helper()
+	t.Eval(`(async () => {
+		for (const end = Date.now() + 60_000; !(` + expression + `); await new Promise(requestAnimationFrame)) {
+			if (Date.now() > end) throw new Error("it never came true");
+		}
+	})()`)
+}
+
 // settle waits until the view is drawn.
 func (t *Tab) settle() {
 	t.tb.Helper()
@@ -135,13 +145,19 @@ func (t *Tab) Download() string {
 	return fmt.Sprint(t.Eval("saved.text()"))
 }
 
+// IsDrawn checks that the view shows no trace of a fault in its script.
+func (t *Tab) IsDrawn() {
+	t.tb.Helper()
+	t.Is(`document.querySelector("main").textContent.match(/.{0,40}(could not be shown.*|undefined|NaN|\[object)/)`, nil)
+}
+
 // Inspect checks the view with its folds open: light on a desktop and dark on a
 // phone, it must be drawn and fit the width. If TIPTOE_AXE names axe-core's
 // axe.min.js, it must have no violation of accessibility either.
 func (t *Tab) Inspect() {
 	t.tb.Helper()
 	t.Eval(`document.querySelectorAll("details").forEach((fold) => (fold.open = true))`)
-	t.Is(`document.querySelector("main").innerText.match(/could not be shown.*|undefined|NaN|\[object/)`, nil)
+	t.IsDrawn()
 	path := os.Getenv("TIPTOE_AXE")
 	if path != "" && t.Eval("typeof axe") == "undefined" {
 		source, err := os.ReadFile(path)

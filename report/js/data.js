@@ -1,5 +1,14 @@
 // The crawl, as pack.go stored it. Nothing is unpacked before a view needs it.
 
+/**
+ * @typedef {{name: string, title: string, doc: string, fix: string, severity: string}} Check
+ * @typedef {Record<string, any>} Finding A packedFinding, with its severity.
+ * @typedef {Record<string, any>} Detail As in pack.go.
+ * @typedef {{id: number, nofollow: number}} Edge
+ * @typedef {Record<string, any> & {urls: string[], findings: Finding[], checks: Map<string, Check>, length: number}} Site
+ */
+
+/** @type {() => Promise<Site>} */
 const loadSite = once(async () => {
   const [site, urls, pages] = await Promise.all(["site", "urls", "pages"].map((name) => unpack(name).json()));
   const checks = new Map(site.checks.map((check) => [check.name, check]));
@@ -22,11 +31,15 @@ const loadSite = once(async () => {
   };
 });
 
+/** @type {() => Promise<Record<number, Detail>>} */
 const loadDetails = once(() => unpack("details").json());
 const loadLinks = once(() => readGraph("links"));
 const loadLoads = once(() => readGraph("loads"));
 
-// readGraph gives the edges out of a page and into a URL, as {id, nofollow}.
+/**
+ * Gives the edges out of a page and into a URL, as {id, nofollow}.
+ * @type {(name: string) => Promise<{out: (from: number) => Edge[], into: (to: number) => Edge[]}>}
+ */
 async function readGraph(name) {
   const bytes = new Uint8Array(await unpack(name).arrayBuffer());
   const edges = new Int32Array(bytes.length);
@@ -59,15 +72,22 @@ async function readGraph(name) {
 parts.known = (url) => h("a.url", { href: "#" + address("page", { url }) }, short(url));
 parts.url = (url) => (url.startsWith(page.origin + "/") ? parts.known(url) : outside(url, url));
 
+/** @type {(status: string) => Content} */
 const statusBadge = (status) => status && parts.badge(/^2/.test(status) ? "good" : /^[45]|failed/.test(status) ? "error" : "note", status);
+/** @type {(severity: string) => Content} */
 const severityBadge = (severity) => severity && parts.badge(severity, severity);
 
-// listing is a table of objects. A column's `get` and `show` take the object.
+/**
+ * Is a table of objects. A column's `get` and `show` take the object.
+ * @type {(name: string, items: any[], columns: Column[], options?: Partial<Table>) => HTMLElement}
+ */
 function listing(name, items, columns, options) {
   const byRow = (fn) => fn && ((i) => fn(items[i]));
   const adapt = (c) => ({ ...c, get: byRow(c.get), show: byRow(c.show) });
   return table({ name, length: items.length, columns: columns.map(adapt), ...options, filters: options?.filters?.map(adapt) });
 }
 
+/** @type {(label: string, get: (item: any) => string) => Column} */
 const urlColumn = (label, get) => ({ label, wide: true, get, show: (item) => parts.known(get(item)) });
+/** @type {(site: Site) => Content} */
 const leftOut = (site) => site.leftOut?.map((text) => parts.notice("note", text));

@@ -1,10 +1,14 @@
 // Findings: those of one check or of all as a table, and one down to its pages.
 
+/** @type {(f: Finding) => Content} */
 const findingLink = (f) => parts.link(address("finding", { check: f.check, subject: f.subject }), short(f.message));
 const allFindings = () => parts.p(parts.link("findings", "← All findings"));
+/** @type {(check: Check) => Content} */
 const checkTitle = (check) => parts.titled(severityBadge(check.severity), check.title, check.name);
+/** @type {(check: Check) => Content} */
 const checkDoc = (check) => parts.p(parts.muted(check.doc));
 
+/** @type {(site: Site, findings: Finding[], mixed: boolean, main?: boolean) => HTMLElement} */
 function findingsTable(site, findings, mixed, main) {
   const columns = [
     { label: "Severity", hidden: !mixed, get: (f) => f.severity, show: (f) => severityBadge(f.severity) },
@@ -39,6 +43,7 @@ routes.finding = {
   },
 };
 
+/** @type {(site: Site, f: Finding) => Content} */
 function findingView(site, f) {
   const check = site.checks.get(f.check);
   const seen = new Map();

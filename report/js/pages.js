@@ -1,8 +1,11 @@
 // The tables of pages and resources.
 
+/** @type {(site: Site, i: number) => Content} */
 const pageCell = (site, i) => [parts.known(site.urls[i]), site.pages.Title?.[i] && h("small", null, site.pages.Title[i])];
+/** @type {(site: Site, i: number) => string} */
 const worstName = (site, i) => ["", "warning", "error"][site.worst()[i]];
 
+/** @type {(site: Site) => Column[]} */
 function pageColumns(site) {
   const { pages, urls, word } = site;
   const date = (column) => (i) => site.date(column, i) && new Date(site.date(column, i)).toISOString();
@@ -49,6 +52,7 @@ routes.pages = {
   },
 };
 
+/** @type {(site: Site, rows: number[][], main?: boolean) => HTMLElement} */
 function resourceTable(site, rows, main) {
   const [type, status, reason, finder] = [2, 3, 4, 5].map((n) => (row) => site.words[row[n]]);
   const url = (row) => site.urls[row[0]];

@@ -103,7 +103,7 @@ function folderRow(folder, depth, isOpen, flip) {
     ? h("button", { click: flip, value: folder.url, "aria-expanded": String(isOpen), "aria-label": "Folders in " + folder.url })
     : h("span");
   return h("tr", null,
-    h("td.wide", null, h("div", { "--depth": depth }, opener, pages({}, folder.name))),
+    h("td.wide", null, h("div", { "--depth": depth }, opener, pages({}, short(folder.name)))),
     h("td.numeric", null, folder.pages), h("td.numeric.minor", null, folder.indexable),
     level("error", folder.levels[2]), level("warning", folder.levels[1]),
     h("td.minor", null, commonest(folder).slice(0, problemsShown).map(problem)));

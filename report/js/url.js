@@ -25,6 +25,7 @@ routes.page = {
   },
 };
 
+/** @type {(site: Site, i: number) => Content} */
 function pageFacts(site, i) {
   const { pages, urls } = site;
   const word = (column) => site.word(column, i);
@@ -47,17 +48,20 @@ function pageFacts(site, i) {
   ]);
 }
 
+/** @type {(site: Site, from: number) => Content} */
 function redirects(site, from) {
   const hops = [];
   for (let to = site.pages.Redirect[from] - 1; to >= 0 && !hops.includes(to); to = site.pages.Redirect[to] - 1) hops.push(to);
   return hops.map((to) => parts.p(["→ ", parts.known(site.urls[to]), " ", statusBadge(site.word("Status", to))]));
 }
 
+/** @type {(site: Site, row: number[]) => Content} */
 function resourceFacts(site, [, pages, ...words]) {
   const [type, status, reason, finder] = words.map((n) => site.words[n]);
   return parts.facts(["Type", type, "Status", statusBadge(status), "Reason", reason, "Found in", finder, "Loaded by", count(pages, "page")]);
 }
 
+/** @type {(detail: Detail) => Content} */
 function renderSection({ raw, rendered, console: messages, pending, withheld }) {
   const fields = {
     title: "Title", description: "Description", h1: "Heading", canonical: "Canonical", noindex: "noindex", nofollow: "nofollow",
@@ -79,7 +83,10 @@ function renderSection({ raw, rendered, console: messages, pending, withheld }) 
   ]);
 }
 
-// linkSections takes links from the details, which have their texts, or else from the graph.
+/**
+ * Takes links from the details, which have their texts, or else from the graph.
+ * @type {(site: Site, details: Record<number, Detail>, id: number) => Promise<Content>}
+ */
 async function linkSections(site, details, id) {
   if (!site.hasLinks) return leftOut(site);
   const edge = (other, [, text, nofollow, finder]) => ({ id: other, nofollow, text: site.words[text], script: site.words[finder] === "script" });

@@ -1,10 +1,15 @@
 // What every view is built with. Strings reach the document only as text nodes
 // and attribute values; the page's policy forbids innerHTML and its kin.
 
+/** @typedef {any} Content A node, a string, a number, a shell.Part, nothing, or a list of these. */
+
 const page = JSON.parse(document.getElementById("page").textContent);
 const numbers = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 
-// h makes an element from a name such as "p.muted", attributes and content.
+/**
+ * Makes an element from a name such as "p.muted", attributes and content.
+ * @type {(name: string, attributes?: ?Record<string, any>, ...content: Content[]) => any}
+ */
 function h(name, attributes, ...content) {
   const [tag, ...classes] = name.split(".");
   const element = document.createElement(tag);
@@ -17,39 +22,54 @@ function h(name, attributes, ...content) {
   return fill(element, content);
 }
 
+/** @type {(element: HTMLElement, ...content: Content[]) => HTMLElement} */
 function fill(element, ...content) {
   element.replaceChildren();
   for (const node of draw(content)) element.append(node);
   return element;
 }
 
+/** @type {(value: unknown) => boolean} */
 const isEmpty = (value) => value == null || value === "" || value === false;
 
-// draw turns content into a flat list of nodes and strings.
+/**
+ * Turns content into a flat list of nodes and strings.
+ * @type {(content: Content) => (Node | string)[]}
+ */
 function draw(content) {
   if (isEmpty(content)) return [];
   if (Array.isArray(content)) return content.flatMap(draw);
   if (content.kind) return draw(parts[content.kind](...content.args));
   if (typeof content === "number") return [numbers.format(content)];
-  return [content];
+  // A site's text may not reverse the text around it.
+  return [typeof content === "string" ? content.replace(/[\u202a-\u202e\u2066-\u2069]/g, "\ufffd") : content];
 }
 
+/** @type {(n: number, noun: string) => string} */
 const count = (n, noun) => `${numbers.format(n)} ${noun}${n === 1 ? "" : "s"}`;
+/** @type {(text: string) => string} */
 const short = (text) => (page.origin ? text.replaceAll(page.origin + "/", "/") : text);
 
-// once remembers what a function without arguments returned.
+/**
+ * Remembers what a function without arguments returned.
+ * @type {<T>(make: () => T) => () => T}
+ */
 function once(make) {
   let value;
   return () => (value ??= make());
 }
 
-// unpack returns a Response with the named part of Page.Data.
+/**
+ * Returns a Response with the named part of Page.Data.
+ * @type {(name: string) => Response}
+ */
 function unpack(name) {
   const text = document.getElementById("data-" + name).content.textContent;
   const bytes = Uint8Array.fromBase64?.(text) ?? fromBinary(atob(text));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
 }
 
+/** @type {(text: string) => Uint8Array} */
 function fromBinary(text) {
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);

@@ -1,5 +1,6 @@
 // The parts that parts.go describes.
 
+/** @type {Record<string, (...args: any[]) => Content>} */
 const parts = {
   verdict: (tone, headline, detail) =>
     h(`div.verdict.${tone}`, null,
@@ -73,14 +74,21 @@ const parts = {
   },
 };
 
-// outside links to the web, and to nothing else that a site may call a URL.
+/**
+ * Links to the web, and to nothing else that a site may call a URL.
+ * @type {(url: string, text: string) => HTMLElement}
+ */
 const outside = (url, text) =>
   /^https?:\/\//.test(url) ? h("a.url", { href: url, rel: "noreferrer", target: "_blank" }, text) : h("span.url", null, text);
 
+/** @type {(kind: string, f: {view?: string, tone?: string}, attributes: ?object, ...content: Content[]) => HTMLElement} */
 const figure = (kind, f, attributes, ...content) =>
   h(`${f.view ? "a" : "div"}.${kind}.${f.tone ?? ""}`, { ...attributes, href: f.view && "#" + f.view }, content);
 
-// plain is what a cell is sorted, searched and downloaded by.
+/**
+ * Is what a cell is sorted, searched and downloaded by.
+ * @type {(cell: Content) => string | number}
+ */
 function plain(cell) {
   if (Array.isArray(cell)) return cell.length === 1 ? plain(cell[0]) : cell.map(plain).join("");
   if (!cell?.kind) return cell ?? "";
@@ -88,29 +96,7 @@ function plain(cell) {
   return plain(cell.args.at(-1));
 }
 
-/**
- * Marks the screenshots that are blank, and scrolls to where the first two differ.
- * @param {HTMLElement} frame
- */
-function pointOut(frame) {
-  const images = [...frame.querySelectorAll("img")];
-  const across = 64; // pixels are enough to find a missing paragraph
-  const pixels = (image) => {
-    const scale = across / image.naturalWidth;
-    const height = Math.max(1, Math.floor(image.naturalHeight * scale));
-    const canvas = new OffscreenCanvas(across, height).getContext("2d", { willReadFrequently: true });
-    canvas.drawImage(image, 0, 0, across, image.naturalHeight * scale);
-    return new Uint32Array(canvas.getImageData(0, 0, across, height).data.buffer);
-  };
-  Promise.all(images.map((image) => image.decode())).then(() => {
-    const all = images.map(pixels);
-    all.forEach((p, i) => p.every((pixel) => pixel === p[0]) && images[i].after(h("span", null, "A blank page")));
-    const first = all[1] ? all[0].findIndex((pixel, i) => pixel !== all[1][i]) : 0;
-    frame.scrollTop = (first / across / across) * images[0].width - frame.clientHeight / 4;
-  }).catch(() => {}); // a browser that refuses this still shows the pictures
-  return frame;
-}
-
+/** @type {(text: string) => HTMLElement} */
 function copyButton(text) {
   const button = h("button", { "aria-live": "polite", click: copy }, "Copy the whole file");
   async function copy() {

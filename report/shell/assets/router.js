@@ -1,19 +1,27 @@
 // A view's address is "#id?parameters". All that the reader chose is in it, so
 // that Back, reloading and sharing work.
 
-// routes has the views that a script draws, as {tab, draw(parameters)} by ID.
-// Where draw returns nothing, the view's own parts are shown.
+/**
+ * Has the views that a script draws, as {tab, draw(parameters)} by ID.
+ * Where draw returns nothing, the view's own parts are shown.
+ * @type {Record<string, {tab?: string, draw: (parameters: URLSearchParams) => Promise<Content>}>}
+ */
 const routes = Object.create(null);
 const main = document.querySelector("main");
 
+/** @type {(id: string, parameters: Record<string, string>) => string} */
 const address = (id, parameters) => `${id}?${new URLSearchParams(parameters)}`;
 
+/** @type {() => {id: string, parameters: URLSearchParams}} */
 function place() {
   const [, id, query] = location.hash.match(/^#?([^?]*)\??(.*)$/s);
   return { id: id || page.views[0].id, parameters: new URLSearchParams(query) };
 }
 
-// remember puts parameters in the address without adding to the history.
+/**
+ * Puts parameters in the address without adding to the history.
+ * @type {(changes: Record<string, string>) => void}
+ */
 function remember(changes) {
   const { id, parameters } = place();
   for (const [key, value] of Object.entries(changes)) {
@@ -48,12 +56,16 @@ async function route() {
   scrollTo(0, history.state?.top ?? 0);
 }
 
-// leave notes where the reader was, for Back.
+/**
+ * Notes where the reader was, for Back.
+ * @type {(event: Event & {target: any}) => void}
+ */
 function leave(event) {
   if (!event.target.closest("a[href^='#']")) return;
   history.replaceState({ top: scrollY, open: Array.from(main.querySelectorAll("details"), (fold) => fold.open) }, "");
 }
 
+/** @type {(event: KeyboardEvent & {target: any}) => void} */
 function search(event) {
   const box = main.querySelector("input[type=search]");
   if (event.key !== "/" || !box || event.target.matches("input, select, textarea")) return;

@@ -4,12 +4,30 @@
 const pageSize = 50;
 const searchFrom = 12; // rows
 
-// table takes {name, length, columns, filters, within, main}. A column has a label,
-// get(row) for its value, and may have show(row), the options of shell.Column,
-// or `hidden` to be in the CSV alone, and then `searched` all the same.
-// A filter has a name, a label and get(row).
-// `within(row)` keeps rows out altogether. The `main` table of a view has the
-// plain parameters, such as "q"; another has "name.q".
+/**
+ * @typedef {object} Column Its last four options are those of shell.Column.
+ * @property {string} label
+ * @property {(row: any) => any} get its value, to sort, search and download
+ * @property {(row: any) => Content} [show]
+ * @property {boolean} [hidden] it is in the CSV alone
+ * @property {boolean} [searched] although it is hidden
+ * @property {boolean} [numeric]
+ * @property {boolean} [wide]
+ * @property {boolean} [minor]
+ * @property {number} [digits]
+ *
+ * @typedef {{name: string, label: string, get: (row: any) => string}} Filter
+ *
+ * @typedef {object} Table
+ * @property {string} name
+ * @property {number} length
+ * @property {Column[]} columns
+ * @property {Filter[]} [filters]
+ * @property {(row: number) => boolean} [within] keeps other rows out altogether
+ * @property {boolean} [main] its parameters are plain, such as "q", and not "name.q"
+ */
+
+/** @type {(spec: Table) => HTMLElement} */
 function table(spec) {
   if (spec.length === 0) return h("p.muted", null, "None.");
   const { name, filters = [] } = spec;
@@ -79,6 +97,7 @@ function table(spec) {
       h("button", { click: () => download(name, spec.columns, matches()) }, "Download CSV")));
 }
 
+/** @type {(tag: string, c: Column) => string} */
 const cellName = (tag, c) => [tag, ...["numeric", "wide", "minor"].filter((option) => c[option])].join(".");
 
 /** @type {(c: Column, row: number) => HTMLElement} */
@@ -87,8 +106,11 @@ function cell(c, row) {
   return h(cellName("td", c), { "data-label": c.label }, c.digits && typeof value === "number" ? value.toFixed(c.digits) : value);
 }
 
-// sorted orders rows by column number `sort`, from 1, or backwards if it is
-// negative. Empty cells come last either way.
+/**
+ * Orders rows by column number `sort`, from 1, or backwards if it is
+ * negative. Empty cells come last either way.
+ * @type {(rows: Uint32Array, columns: Column[], sort: number) => Uint32Array}
+ */
 function sorted(rows, columns, sort) {
   const column = columns[Math.abs(sort) - 1];
   if (!column) return rows;
@@ -103,6 +125,7 @@ function sorted(rows, columns, sort) {
   return Uint32Array.from(filled.concat(Array.from(rows.filter((i) => isEmpty(values[i])))));
 }
 
+/** @type {(filter: Filter, rows: Uint32Array, chosen: string, choose: (value: string) => void) => Content} */
 function filterMenu(filter, rows, chosen, choose) {
   const counts = new Map(chosen ? [[chosen, 0]] : []);
   for (const i of rows) {
@@ -116,13 +139,17 @@ function filterMenu(filter, rows, chosen, choose) {
       values.map((value) => h("option", { value, selected: value === chosen }, `${value} (${numbers.format(counts.get(value))})`)));
 }
 
-// csvCell follows package rows: no cell may become a formula.
+/**
+ * Follows package rows: no cell may become a formula.
+ * @type {(value: any) => string}
+ */
 function csvCell(value) {
   if (typeof value !== "string") return value ?? "";
   const text = value.replace(/[^\P{Cc}\t\n]/gu, "\ufffd").replace(/(^|[;\t\n])(?=[ \t\n"]*[=+\-@＝＋－＠])/g, "$1'");
   return /[",\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
+/** @type {(name: string, columns: Column[], rows: Iterable<any>) => void} */
 function download(name, columns, rows) {
   const line = (value) => columns.map((c) => csvCell(value(c))).join(",") + "\n";
   const lines = ["\ufeff", line((c) => c.label)].concat(Array.from(rows, (i) => line((c) => c.get(i))));
