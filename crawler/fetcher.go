@@ -28,6 +28,7 @@ type fetcher struct {
 
 	mu       sync.Mutex
 	outcomes map[string]store.Visit // of the requests that have no record of their own
+	unlocked []frontier.Result      // for the files that only this page's cookies got
 	err      error                  // what must end the run
 	closed   bool
 }
@@ -36,7 +37,7 @@ func (r *run) newFetcher(ctx context.Context, rec *store.Record) *fetcher {
 	return &fetcher{run: r, lasting: ctx, page: rec, outcomes: map[string]store.Visit{}}
 }
 
-// close makes outcomes safe to read.
+// close makes outcomes and unlocked safe to read.
 func (f *fetcher) close() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -90,16 +91,33 @@ func (f *fetcher) stored(ctx context.Context, req render.Request, rec *store.Rec
 	if rec.State != visit.Fetched {
 		return res, nil
 	}
+	if rec.Cause == visit.NeedsCookie {
+		return f.live(ctx, req, sent)
+	}
 	if res.Header, err = f.store.Header(rec.Header); err != nil {
 		return res, err
 	}
 	switch {
 	case req.Header.Get("Cookie") != "" && (rec.Status == http.StatusUnauthorized || rec.Status == http.StatusForbidden):
-		return f.live(ctx, req, sent)
+		return f.unlock(ctx, req, rec, sent)
 	case rec.Truncated, foreignOrigin(req) != "" && res.Header.Get("Access-Control-Allow-Origin") == "":
 		return f.unstored(ctx, req, sent) // many servers allow CORS only when asked
 	}
 	res.Body, err = f.store.Bytes(rec.Body)
+	return res, err
+}
+
+// unlock asks again, with the page's cookies, for a file that was refused without
+// them. If that works, the file is not broken, and its record is put right.
+func (f *fetcher) unlock(ctx context.Context, req render.Request, rec *store.Record, sent func()) (render.Response, error) {
+	res, err := f.live(ctx, req, sent)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if visit.IsSuccess(res.Status) && !rec.Roles.IsPage() && !f.closed {
+		v := f.outcomes[req.URL]
+		v.Cause, v.Reason = visit.NeedsCookie, "served only with its page's cookies"
+		f.unlocked = append(f.unlocked, frontier.Result{URL: req.URL, Update: func(rec *store.Record) { rec.Visit = v }})
+	}
 	return res, err
 }
 

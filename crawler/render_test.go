@@ -192,6 +192,30 @@ func TestRenderKeepsCookiesWithinAPage(t *testing.T) {
 	s.wantNowhere("secret-value")
 }
 
+func TestRenderLoadsAScriptThatNeedsItsPagesCookie(t *testing.T) {
+	const asks = `<script src=/a.js onerror="show('refused')"></script>`
+	s := newChromeSite(t, map[string]string{"/": `<a href=/a></a><a href=/b></a><a href=/c></a>`, "/b": asks})
+	s.file("/a", asks, "Set-Cookie", "key=1")
+	s.file("/c", asks, "Set-Cookie", "key=1")
+	s.Handle("/a.js", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/javascript")
+		if len(r.Cookies()) == 0 {
+			w.WriteHeader(http.StatusForbidden)
+		}
+		fmt.Fprint(w, "show('ran')")
+	})
+	s.cfg.Renderer = chrometest.Start(t, render.Options{Tabs: 1})
+	for range 2 {
+		s.crawl()
+		for url, want := range map[string]string{"/a": "ran", "/b": "refused", "/c": "ran"} {
+			s.wantText(url, want)
+		}
+		if rec := s.record("/a.js"); rec.Status != http.StatusOK {
+			t.Errorf("the script is recorded as %d", rec.Status)
+		}
+	}
+}
+
 // wantNowhere looks for a secret in the crawl's files, and in what they compress.
 func (s *chromeSite) wantNowhere(secret string) {
 	s.t.Helper()

@@ -20,7 +20,7 @@ const (
 	Failed  State = "failed"  // no usable answer
 )
 
-// Cause says why a URL was skipped or failed.
+// Cause says why a URL was skipped, failed, or has no stored answer.
 type Cause string
 
 // Why a URL is skipped.
@@ -51,11 +51,17 @@ const (
 	BadResponse Cause = "bad-response" // cut off, malformed, or in an unknown encoding
 )
 
+// NeedsCookie marks a fetched file that the server gives only to a browser with
+// its page's cookies. Each render asks for it again.
+const NeedsCookie Cause = "needs-cookie"
+
 // State is the state of a URL that has this cause.
 func (c Cause) State() State {
 	switch c {
 	case DNS, Unreachable, Timeout, TLS, BadResponse:
 		return Failed
+	case NeedsCookie:
+		return Fetched
 	default:
 		return Skipped
 	}
