@@ -172,8 +172,21 @@ type index []bucket
 // A bucket holds the rules that have the same text before their first wildcard.
 type bucket struct {
 	prefix string
-	parent int     // the bucket with the longest prefix of this prefix, or -1
-	rules  []*Rule // by precedence
+	parent int      // the bucket with the longest prefix of this prefix, or -1
+	rules  []*Rule  // by precedence
+	pairs  []uint64 // of each rule's pattern
+}
+
+// pairsOf hashes each two literal bytes in a row to one bit. A path cannot match
+// a pattern that has a bit which the path lacks, and that is quick to see.
+func pairsOf(s string) (bits uint64) {
+	literal := func(c byte) bool { return c != '*' && c != '$' }
+	for i := 1; i < len(s); i++ {
+		if literal(s[i-1]) && literal(s[i]) {
+			bits |= 1 << ((s[i-1]*7 + s[i]) % 64)
+		}
+	}
+	return bits
 }
 
 func newIndex(rules []Rule) index {
@@ -191,7 +204,11 @@ func newIndex(rules []Rule) index {
 	x := make(index, 0, len(byPrefix))
 	for prefix, rules := range byPrefix {
 		slices.SortFunc(rules, precedence)
-		x = append(x, bucket{prefix: prefix, rules: rules})
+		b := bucket{prefix: prefix, rules: rules}
+		for _, r := range rules {
+			b.pairs = append(b.pairs, pairsOf(r.Pattern))
+		}
+		x = append(x, b)
 	}
 	slices.SortFunc(x, func(a, b bucket) int { return cmp.Compare(a.prefix, b.prefix) })
 	for i := range x {
@@ -216,8 +233,11 @@ func (x index) decide(path string) *Rule {
 		i = x.climb(i-1, path)
 	}
 	var best *Rule
-	for ; i >= 0; i = x[i].parent {
-		for _, r := range x[i].rules {
+	for pairs := pairsOf(path); i >= 0; i = x[i].parent {
+		for j, r := range x[i].rules {
+			if x[i].pairs[j]&^pairs != 0 {
+				continue
+			}
 			if best != nil && precedence(r, best) >= 0 {
 				break
 			}
