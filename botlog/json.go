@@ -93,7 +93,7 @@ func (f *jsonFields) finish(e *entry) bool {
 	// Caddy's other loggers repeat requests that its access log has too.
 	repeat := bytes.HasPrefix(f.logger, []byte("http.")) && !bytes.HasPrefix(f.logger, []byte("http.log.access"))
 	hasRequest := f.request != nil || e.target != nil
-	return hasRequest && !repeat && e.setStatus(f.status)
+	return hasRequest && !repeat && e.setStatus(bytes.TrimSuffix(f.status, []byte(".0")))
 }
 
 // cutValue returns the string or number that text begins with, or the first of

@@ -28,10 +28,12 @@ type parser struct {
 
 func (p *parser) parse(line []byte, e *entry) bool {
 	*e = entry{}
-	if line[0] == '{' {
-		return p.parseJSON(line, e)
+	if line[0] != '{' && p.parseCommon(line, e) {
+		return true
 	}
-	return p.parseCommon(line, e)
+	*e = entry{}
+	start := bytes.IndexByte(line, '{') // after what journalctl or docker compose puts first
+	return start >= 0 && p.parseJSON(line[start:], e)
 }
 
 // parseCommon reads the common format and those that extend it:
@@ -168,10 +170,12 @@ func parseTime(stamp string) (t time.Time) {
 	case len(stamp) < 10:
 	case stamp[2] == '/':
 		t, _ = time.Parse("02/Jan/2006:15:04:05 -0700", stamp)
-	case stamp[4] == '-':
-		var err error
-		if t, err = time.Parse(time.RFC3339, stamp); err != nil {
-			t, _ = time.Parse("2006-01-02T15:04:05Z0700", stamp) // Caddy's "iso8601"
+	case stamp[4] == '-', stamp[4] == '/':
+		// The second and the last are Caddy's "iso8601" and "wall".
+		for _, layout := range [...]string{time.RFC3339, "2006-01-02T15:04:05Z0700", time.DateTime + "Z07:00", time.DateTime, "2006/01/02 15:04:05"} {
+			if t, _ = time.Parse(layout, stamp); !t.IsZero() {
+				break
+			}
 		}
 	default:
 		seconds, _ := strconv.ParseFloat(stamp, 64)

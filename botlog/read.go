@@ -96,15 +96,17 @@ func (l *Log) Read(ctx context.Context, name string, r io.Reader) error {
 			}
 			continue
 		}
-		// A log that was truncated under its writer begins with NULs, and joined
-		// files may each bring a byte order mark.
-		line = bytes.TrimPrefix(bytes.TrimSpace(skip(line, 0)), []byte("\ufeff"))
-		switch {
-		case len(line) == 0:
-		case l.parser.parse(line, &e):
-			l.add(ctx, &e)
-		default:
-			l.reject(name, number, line)
+		for line := range bytes.SplitSeq(line, []byte("\r")) { // which servers escape within a line
+			// A log that was truncated under its writer begins with NULs, and joined
+			// files may each bring a byte order mark.
+			line = bytes.TrimPrefix(bytes.TrimSpace(skip(line, 0)), []byte("\ufeff"))
+			switch {
+			case len(line) == 0:
+			case l.parser.parse(line, &e):
+				l.add(ctx, &e)
+			default:
+				l.reject(name, number, line)
+			}
 		}
 		if number%1024 == 0 && err == nil {
 			err = ctx.Err()

@@ -102,6 +102,7 @@ func TestALogHoweverSaved(t *testing.T) {
 	want := summarize(t, Options{}, text)
 	for name, variant := range map[string]string{
 		"Windows":   "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n\r\n"),
+		"CR alone":  strings.ReplaceAll(text, "\n", "\r"),
 		"UTF-16":    utf16,
 		"gzip":      gzipped(first+"\n") + gzipped(rest),
 		"truncated": "\x00\x00\x00" + strings.TrimSpace(text),
@@ -111,6 +112,30 @@ func TestALogHoweverSaved(t *testing.T) {
 		if got := summarize(t, Options{}, variant); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v", name, got)
 		}
+	}
+}
+
+func TestJSONHoweverWritten(t *testing.T) {
+	const form = `%s{"ts":%q,"remote_ip":"192.0.2.1","uri":"/a","status":%s,"agent":"bingbot"}`
+	want := summarize(t, Options{}, fmt.Sprintf(form, "", "2026-03-01T10:00:00Z", "200"))
+	for _, c := range [][]any{
+		{"caddy-1  | ", "2026-03-01T10:00:00Z", "200"}, {"Mar 01 10:00:00 web1 caddy[7]: ", "2026/03/01 10:00:00", "200"},
+		{"", "2026-03-01 10:00:00Z", "200.0"}, {"", "2026-03-01 10:00:00.000", `"200"`},
+	} {
+		if got := summarize(t, Options{}, fmt.Sprintf(form, c...)); !reflect.DeepEqual(got, want) {
+			t.Errorf("%q: got %+v", c, got)
+		}
+	}
+}
+
+func TestVisitorsAreNotAllRemembered(t *testing.T) {
+	l := New(Options{})
+	var text strings.Builder
+	for i := range 2 * maxVisitors {
+		text.WriteString(line(fmt.Sprintf("2001:db8::%x", i), "/", 200, "Firefox"))
+	}
+	if err := l.Read(t.Context(), "log", strings.NewReader(text.String())); err != nil || len(l.clients.byIP) != maxVisitors {
+		t.Errorf("%d addresses are kept, %v", len(l.clients.byIP), err)
 	}
 }
 

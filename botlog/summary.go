@@ -110,7 +110,8 @@ func (t *Totals) cover(at time.Time) {
 	}
 }
 
-// Summary sums up what was read. It fails if that was no access log.
+// Summary sums up what was read. It fails if that was no access log. The Log
+// hands its counts over, and is of no use afterwards.
 func (l *Log) Summary() (*Summary, error) {
 	switch t := l.totals; t.Lines {
 	case 0:

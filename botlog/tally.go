@@ -82,6 +82,7 @@ func (t *tally) addURL(more *URL) {
 	}
 }
 
+// merge uses up more, so that the larger set of URLs is not copied.
 func (t *tally) merge(more *tally) {
 	t.hits += more.hits
 	t.mobile += more.mobile
@@ -91,8 +92,8 @@ func (t *tally) merge(more *tally) {
 	for status, n := range more.statuses {
 		t.statuses[status] += n
 	}
-	if len(t.urls) == 0 {
-		t.urls = make(map[string]*URL, len(more.urls))
+	if len(t.urls) < len(more.urls) {
+		t.urls, more.urls = more.urls, t.urls
 	}
 	for _, u := range more.urls {
 		t.addURL(u)

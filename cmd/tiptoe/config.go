@@ -50,7 +50,7 @@ func (a *app) loadConfig(taken *pflag.FlagSet) error {
 	}
 	file, err := parser.ParseBytes([]byte(strings.ReplaceAll(text, "\r\n", "\n")), 0)
 	if err != nil {
-		return yamlError(a.config, 0, err)
+		return fmt.Errorf("%w%s", yamlError(a.config, 0, err), spaceHint(text))
 	}
 	nodes := map[string]ast.Node{}
 	for _, doc := range file.Docs {
@@ -128,6 +128,16 @@ func yamlError(path string, line int, err error) error {
 		line, err = detail.GetToken().Position.Line, errors.New(detail.GetMessage())
 	}
 	return fmt.Errorf("%s, line %d: %w", path, line, err)
+}
+
+// spaceHint names what looks like a space in an editor, and is none to YAML.
+func spaceHint(text string) string {
+	for i, line := range strings.Split(text, "\n") {
+		if strings.HasPrefix(strings.TrimLeft(line, " "), "\t") || strings.Contains(line, "\u00a0") {
+			return fmt.Sprintf("; line %d has a tab or a no-break space, so type plain spaces there", i+1)
+		}
+	}
+	return ""
 }
 
 // readText reads a file that a person saved, in UTF-8 or as its BOM says.
