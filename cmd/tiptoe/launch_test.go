@@ -68,7 +68,7 @@ func TestRehearseAMigration(t *testing.T) {
 
 	sh.run(1, "robots", "draft.txt", "--dir", "crawl").has(
 		`Blocked by line 2: Disallow: /assets/.*\n.*/assets/app.js  script on 1 page$`, `match no known URL\n +line 3: Disallow: /wp-admin/`)
-	sh.run(0, "diff", "old", "crawl").has(`Pages added`, `/teas/assam`, `Pages gone`, `/about-us`)
+	sh.run(1, "diff", "old", "crawl").has(`Pages added`, `/teas/assam`, `Pages gone`, `/about-us`)
 	sh.equal(stage.paths(), "")
 	sh.equal(old.paths(), "")
 }

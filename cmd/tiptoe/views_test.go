@@ -60,5 +60,5 @@ func TestBotsAndTrafficViews(t *testing.T) {
 	tab.Shows("1,670 clicks 9,700 impressions 70 clicks at risk", "2026-03-31 590 2026-04-30 1,670",
 		"green tea 300 −100 6,000 +1,000 1.8 −1.7", "teapot unlisted; had 20 clicks", "<b>tea new 2", "/gone at risk 70 −20")
 	tab.Click("a.tile", "at risk")
-	tab.Shows("/gone was shown in search")
+	tab.Shows("/gone", "70 clicks", "404")
 }
