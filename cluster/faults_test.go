@@ -145,6 +145,17 @@ func TestNATSRestarts(t *testing.T) {
 	r.awaitNotice("Connected to NATS again")
 }
 
+func TestAPageThatNATSInterruptedIsNotBlamed(t *testing.T) {
+	r := newRig(t, calm, "")
+	began, c := make(chan string), r.crawl(0)
+	r.worker(1, stuck(began))
+	defer waiting(t, c, 1, new(site))()
+	<-began
+	r.Kill()
+	j := c.job("1")
+	natstest.Await(t, "a pardon", func() bool { j.mu.Lock(); defer j.mu.Unlock(); return len(j.holders) == 0 })
+}
+
 func TestWorkersAndNATSComeAndGo(t *testing.T) {
 	r := newRig(t, brisk, "")
 	slow := func(ctx context.Context, job render.Job, f render.Fetcher) (*render.Result, error) {

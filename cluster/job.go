@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"fmt"
+	"maps"
 	"sync"
 	"time"
 
@@ -92,6 +93,14 @@ func (j *job) blame(workers *roster) {
 	if lost >= maxLost {
 		j.settle(nil, fmt.Errorf("%d workers stopped while rendering this page", lost))
 	}
+}
+
+// pardon forgets the holders that live. When NATS goes down they drop the page,
+// and cannot say so.
+func (j *job) pardon(workers *roster) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	maps.DeleteFunc(j.holders, func(id string, _ bool) bool { return workers.has(id) })
 }
 
 func (j *job) finish(v verdict) {

@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -97,15 +96,17 @@ func (r *Renderer) Render(ctx context.Context, page render.Job, fetcher render.F
 	id, remove := r.add(j)
 	defer remove()
 
-	for {
+	for j.ctx.Err() == nil {
+		round, cancel := r.link.within(j.ctx, offerBeats*r.link.beat)
 		r.offer(j.ctx, id)
-		select {
-		case <-j.ctx.Done():
-			return j.outcome()
-		case <-time.After(offerBeats * r.link.beat):
-			j.blame(&r.roster)
+		<-round.Done()
+		if errors.Is(context.Cause(round), errDisconnected) {
+			j.pardon(&r.roster)
 		}
+		cancel()
+		j.blame(&r.roster)
 	}
+	return j.outcome()
 }
 
 func (r *Renderer) add(j *job) (id string, remove func()) {

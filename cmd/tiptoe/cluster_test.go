@@ -259,10 +259,11 @@ func TestCluster(t *testing.T) {
 	})
 
 	t.Run("compare", func(t *testing.T) {
-		want, dir := local(t, "--compare", "--max-pages", "6"), t.TempDir()
-		crawl(t, dir, append(remote[1:], "--compare", "--max-pages", "6")...).end(t, 1, "")
+		args, dir := []string{"--compare", "--include", "/p/1$", "--include", "/p/2$"}, t.TempDir()
+		want := local(t, args...)
+		crawl(t, dir, append(args, remote[1:]...)...).end(t, 1, "")
 		wantSame(t, results(t, dir), want)
-		if counts, _ := site.log(); counts["/no/1.js"] == 0 || !strings.Contains(want, "words") {
+		if counts, _ := site.log(); counts["/no/1.js"] == 0 || !strings.Contains(want, "loses 120 of 121 words") {
 			t.Errorf("nothing was compared:\n%s", want)
 		}
 	})
@@ -275,12 +276,9 @@ func TestCluster(t *testing.T) {
 			p.await(t, "Lost the connection to NATS")
 			server.Revive()
 		})
-		// Any of them may hold the page, so all go.
-		site.during(t, func() {}, func() {
-			for _, w := range workers {
-				w.kill()
-			}
-		})
+		site.during(t, func() {}, workers[0].kill)
+		// It may have held no page, but one of the others does.
+		site.during(t, func() {}, func() { workers[1].kill(); workers[2].kill() })
 		workers = nil
 		hire(3)
 		p.end(t, 1, "Connected to NATS again")
