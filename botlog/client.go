@@ -93,14 +93,16 @@ func (cs *clients) visit(ip netip.Addr) {
 	}
 }
 
-// shared reports whether the addresses that claim to be bots also bring nearly
-// all other visitors, as those of a proxy do.
+// shared reports whether the addresses that claim to be bots are other visitors'
+// too. A load balancer's bring nearly all of those. Of a CDN's, bots reach only
+// the nearby ones, but these are many, and most bring some.
 func (cs *clients) shared() bool {
-	shared := 0
+	const many = 20
+	var claiming, mixed, hits int
 	for _, c := range cs.byIP {
 		if c.claims {
-			shared += c.others
+			claiming, mixed, hits = claiming+1, mixed+min(c.others, 1), hits+c.others
 		}
 	}
-	return cs.others > 0 && shared*10 >= cs.others*9
+	return hits > 0 && hits*10 >= cs.others*9 || mixed >= many && mixed*4 >= claiming*3
 }

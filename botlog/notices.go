@@ -15,6 +15,13 @@ func (l *Log) explain(s *Summary, proxied int, isProxy func(bool) bool) {
 		s.notice("The log has a proxy's address, or none, in place of the client's. So bots' hits stay unknown, %d in all. "+
 			"Have the server log the client's address, or log X-Forwarded-For and name the proxy with --proxy.", proxied)
 	}
+	genuine, fake := 0, 0
+	for _, b := range s.Bots {
+		genuine, fake = genuine+b.Genuine, fake+b.Fake
+	}
+	if genuine+proxied == 0 && fake >= 10 { // a few may well be all that came
+		s.notice("No hit is from a genuine bot. If the log's addresses are those of a proxy or a CDN, name them with --proxy.")
+	}
 	var unlisted []string
 	failed := 0
 	for key, t := range l.tallies {

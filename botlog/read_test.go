@@ -128,6 +128,24 @@ func TestJSONHoweverWritten(t *testing.T) {
 	}
 }
 
+func TestAnUnknownCDNMakesNoFakes(t *testing.T) {
+	var visitors, claims strings.Builder
+	for edge := range 200 {
+		ip := fmt.Sprintf("203.0.113.%d", edge)
+		if visitors.WriteString(line(ip, "/", 200, "Firefox")); edge < 30 {
+			claims.WriteString(line(ip, "/", 200, "bingbot"))
+		}
+	}
+	v, _ := startDNS(t)
+	if s := summarize(t, Options{Verifier: v}, visitors.String(), claims.String()); s.Bots[0].Unknown != 30 {
+		t.Errorf("got %s", verdicts(s))
+	}
+	// With the visitors filtered out, nothing shows the CDN.
+	if s := summarize(t, Options{Verifier: v}, claims.String()); s.Bots[0].Fake != 30 || !strings.Contains(fmt.Sprint(s.Notices), "--proxy") {
+		t.Errorf("got %s, %q", verdicts(s), s.Notices)
+	}
+}
+
 func TestVisitorsAreNotAllRemembered(t *testing.T) {
 	l := New(Options{})
 	var text strings.Builder

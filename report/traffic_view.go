@@ -26,7 +26,10 @@ func (r *Report) trafficView() shell.View {
 	atRisk, lost := map[string]bool{}, 0
 	for _, f := range r.Findings {
 		if f.Check == trafficCheck {
-			atRisk[f.Subject], lost = true, lost+f.Clicks
+			lost += f.Clicks
+			for _, url := range f.URLs {
+				atRisk[url] = true
+			}
 		}
 	}
 	if len(atRisk) > 0 {

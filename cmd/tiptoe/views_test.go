@@ -17,10 +17,11 @@ func TestBotsAndTrafficViews(t *testing.T) {
 	const site, header = "http://shop.localhost", ",Clicks,Impressions,CTR,Position\n"
 	sh := newShell(t)
 	sh.write("dist/index.html", html("Home", links("/new/")))
+	sh.write("dist/hidden/index.html", html("Hidden", "<meta name=robots content=noindex>"))
 	sh.write("dist/new/index.html", html("New"))
 	sh.write("2026-03-31/Pages.csv", "Top pages"+header+site+"/,500,8000,6.25%,4\n"+site+"/gone,90,900,10%,2")
 	sh.write("2026-03-31/Queries.csv", "Top queries"+header+"green tea,400,5000,8%,3.5\nteapot,20,900,2.22%,9")
-	sh.write("2026-04-30/Pages.csv", "Top pages"+header+site+"/,1600,9000,17.8%,2.5\n"+site+"/gone,70,700,10%,2")
+	sh.write("2026-04-30/Pages.csv", "Top pages"+header+site+"/,1600,9000,17.8%,2.5\n"+site+"/gone,70,700,10%,2\n"+site+"/hidden/,5,50,10%,2")
 	sh.write("2026-04-30/Queries.csv", "Top queries"+header+"green tea,300,6000,5%,1.8\n<b>tea,2,10,20%,5")
 	sh.write("googlebot.json", `{"prefixes": [{"ipv4Prefix": "192.0.2.0/28"}]}`)
 	var log strings.Builder
@@ -57,8 +58,8 @@ func TestBotsAndTrafficViews(t *testing.T) {
 
 	tab.Go("traffic")
 	tab.Inspect()
-	tab.Shows("1,670 clicks 9,700 impressions 70 clicks at risk", "2026-03-31 590 2026-04-30 1,670",
-		"green tea 300 −100 6,000 +1,000 1.8 −1.7", "teapot unlisted; had 20 clicks", "<b>tea new 2", "/gone at risk 70 −20")
+	tab.Shows("1,675 clicks 9,750 impressions 75 clicks at risk", "2026-03-31 590 2026-04-30 1,675",
+		"green tea 300 −100 6,000 +1,000 1.8 −1.7", "teapot unlisted; had 20 clicks", "<b>tea new 2", "/gone at risk 70 −20", "/hidden/ at risk new 5")
 	tab.Click("a.tile", "at risk")
-	tab.Shows("/gone", "70 clicks", "404")
+	tab.Shows("/gone", "noindex")
 }
