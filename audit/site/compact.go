@@ -40,14 +40,38 @@ func newIndex(nodes []*Node) index {
 	return x
 }
 
+// home returns the first slot that url may be in.
+func (x index) home(url string) int { return int(xxhash.Sum64String(url) & uint64(len(x)-1)) }
+
 // slot returns where url is, or the empty slot where it would go.
-func (x index) slot(nodes []*Node, url string) uint64 {
-	mask := uint64(len(x) - 1)
-	i := xxhash.Sum64String(url) & mask
+func (x index) slot(nodes []*Node, url string) int {
+	i := x.home(url)
 	for x[i] != 0 && nodes[x[i]-1].URL != url {
-		i = (i + 1) & mask
+		i = (i + 1) & (len(x) - 1)
 	}
 	return i
+}
+
+// guess sets the target of each link to the node that is most likely its own, or
+// to nil. In a large graph each step of a lookup misses the processor's cache.
+// Short loops over many links let it wait for those misses all at once.
+func (x index) guess(nodes []*Node, links []Link) {
+	var slots [64]int
+	for batch := range slices.Chunk(links, len(slots)) {
+		for i, l := range batch {
+			slots[i] = x.home(l.URL)
+		}
+		for i := range batch {
+			if id := x[slots[i]]; id != 0 {
+				batch[i].To = nodes[id-1]
+			}
+		}
+		for i, l := range batch {
+			if l.To != nil && l.To.URL[0] != l.URL[0] { // brings the node and its URL into the cache
+				batch[i].To = nil
+			}
+		}
+	}
 }
 
 // An edge is a link's target, with the lowest bit set for nofollow.

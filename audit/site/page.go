@@ -83,8 +83,13 @@ func (s *Site) fill(p *Page, n *Node, rec *store.Record) {
 
 func (s *Site) fillLinks(p *Page) {
 	for i := range p.Raw.Links {
-		l := &p.Raw.Links[i]
-		p.Links = append(p.Links, Link{l, s.Node(l.URL), page.FromHTML})
+		p.Links = append(p.Links, Link{Link: &p.Raw.Links[i], Source: page.FromHTML})
+	}
+	s.index.guess(s.Nodes, p.Links)
+	for i, l := range p.Links {
+		if l.To == nil || l.To.URL != l.URL {
+			p.Links[i].To = s.Node(l.URL)
+		}
 	}
 	if p.Rendering == nil {
 		return
