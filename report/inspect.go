@@ -14,6 +14,9 @@ import (
 	"github.com/tiptoe-crawler/tiptoe/web/urls"
 )
 
+// shownExcerpt is how many characters of the page's text are shown.
+const shownExcerpt = 150
+
 // An inspection puts an inspect.Inspection into the words that its text and
 // its HTML page share.
 type inspection struct{ *inspect.Inspection }
@@ -32,7 +35,17 @@ func (in inspection) headline() string {
 }
 
 // severity is how grave the status is, or "".
-func (in inspection) severity() audit.Severity { return statusSeverity(in.Status) }
+func (in inspection) severity() audit.Severity {
+	if in.Status == inspect.Partial && in.isBlank() {
+		return audit.Error
+	}
+	return statusSeverity(in.Status)
+}
+
+// isBlank reports whether the bot is known to see no text.
+func (in inspection) isBlank() bool {
+	return in.Rendered != nil && in.Rendered.Words == 0 && !in.Inconclusive
+}
 
 func statusSeverity(s inspect.Status) audit.Severity {
 	switch {
@@ -60,7 +73,7 @@ func (in inspection) indexing() string {
 	case !*p.Indexable:
 		reason, _, _ := strings.Cut(string(p.Reason), ": ") // the status has said the rest
 		return fmt.Sprintf("%s cannot be indexed: %s.", subject, reason)
-	case in.Rendered != nil && in.Rendered.Words == 0 && !in.Inconclusive:
+	case in.isBlank():
 		return subject + " can be indexed, but the bot sees no text on it."
 	}
 	return subject + " can be indexed: it is allowed, has no noindex, and names no other canonical."
@@ -114,7 +127,7 @@ func (in inspection) contrasts() []contrast {
 	add("canonical", func(v *audit.Version) string { return in.short(string(v.Canonical)) })
 	add("links", func(v *audit.Version) string { return term.Number(v.Links) })
 	add("words", func(v *audit.Version) string { return term.Number(v.Words) })
-	add("text", func(v *audit.Version) string { return v.Excerpt })
+	add("text", func(v *audit.Version) string { return clip(v.Excerpt, shownExcerpt) })
 	return list
 }
 

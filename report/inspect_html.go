@@ -12,6 +12,7 @@ import (
 	"github.com/tiptoe-crawler/tiptoe/inspect"
 	"github.com/tiptoe-crawler/tiptoe/report/shell"
 	"github.com/tiptoe-crawler/tiptoe/report/term"
+	"github.com/tiptoe-crawler/tiptoe/store"
 	"github.com/tiptoe-crawler/tiptoe/web/page"
 	"github.com/tiptoe-crawler/tiptoe/web/urls"
 )
@@ -57,7 +58,7 @@ func (in inspection) picturesPart() any {
 	if len(in.Shots) == 0 {
 		return nil
 	}
-	labels := map[string]shell.Shot{"bot": {Label: "As " + in.Bot}, "visitor": {Label: "As a visitor"}, "fixed": {Label: "As " + in.Bot + ", after the fix"}}
+	labels := map[string]shell.Shot{"bot": {Label: "As " + in.Bot}, "visitor": {Label: "As a visitor"}, "fixed": {Label: "After the fix"}}
 	var measure, missing any
 	if c := in.Comparison; c != nil {
 		measure = shell.P(in.short(in.measure()))
@@ -92,7 +93,7 @@ func (in inspection) blocksPart() any {
 		}
 		cost := shell.Muted("not measured")
 		if b.Loss != nil {
-			cost = shell.Badge(toneOrGood(lossSeverity(b.Loss)), Loss(b.Loss))
+			cost = shell.P(harmBadge(b.Loss), " ", Loss(b.Loss))
 		}
 		rows = append(rows, []any{[]any{shell.Code(b.Rule), " ", shell.P(shell.Muted(fmt.Sprintf("line %d of %s", b.Line, in.short(b.RobotsURL))))}, files, cost})
 	}
@@ -112,10 +113,15 @@ func (in inspection) blocksPart() any {
 	return shell.Section("What robots.txt blocks", parts...)
 }
 
+func harmBadge(c *store.Cost) shell.Part {
+	severity := lossSeverity(c)
+	return shell.Badge(toneOrGood(severity), map[audit.Severity]string{audit.Error: "content", audit.Warning: "looks", "": "harmless"}[severity])
+}
+
 func (in inspection) findingsPart() any {
 	var items []any
 	for _, f := range in.Findings {
-		item := []any{shell.P(shell.Badge(shell.Tone(f.Severity), string(f.Severity)), " ", in.short(f.Message), " ", shell.Muted(f.Check))}
+		item := []any{shell.P(shell.Badge(shell.Tone(f.Severity), string(f.Severity)), " ", in.short(f.Message), " ", shell.Muted("· "+f.Check))}
 		if needsWork(f) && f.Fix != "" {
 			item = append(item, shell.Fix(f.Fix))
 		}

@@ -125,7 +125,7 @@ func (in inspection) printResources(out *term.Printer) {
 	out.Printf("\n%-*s%s\n", margin, term.Dim("Loads"), in.tally())
 	width := 0
 	for _, use := range in.Resources[:min(len(in.Resources), screenResources)] {
-		width = max(width, min(len(in.short(use.URL)), screenCell))
+		width = max(width, min(len(in.short(use.URL)), 2*screenCell))
 	}
 	printSome(out, term.Text{}, in.Resources, screenResources, func(_ term.Text, i int) {
 		use := in.Resources[i]
