@@ -47,6 +47,18 @@ func TestEveryPageStartsClean(t *testing.T) {
 	}
 }
 
+// Chrome writes in the background, and can still be at it when a page ends.
+func TestLastWritesAreWiped(t *testing.T) {
+	t.Parallel()
+	chrome := chrometest.Start(t, render.Options{Tabs: 1})
+	s := serve(t, nil)
+	for _, write := range []string{`document.cookie = i % 150 + '=' + value`, `localStorage[i % 150] = value + i`} {
+		mustRender(t, chrome, s.job(`<script>const value = 'x'.repeat(3000)
+			setTimeout(() => { for (let i = 0; i < 600; i++) `+write+` }, 900)</script>`))
+		wantShown(t, mustRender(t, chrome, s.job(`<script>show([document.cookie.length, localStorage.length])</script>`)), "0,0")
+	}
+}
+
 func TestViewports(t *testing.T) {
 	t.Parallel()
 	chrome := chrometest.Start(t, render.Options{Tabs: 1})

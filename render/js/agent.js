@@ -77,10 +77,12 @@ async function pose(settled) {
   return view.freeze();
 }
 
-// leave takes away the page's listeners and what it stored in its tab.
+// leave takes away the page's listeners and what it stored in its tab. Clearing
+// local storage from here comes after any write that is still on its way.
 function leave() {
   document.open();
   sessionStorage.clear();
+  localStorage.clear();
   self.name = '';
 }
 

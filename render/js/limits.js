@@ -31,6 +31,16 @@ function imposeLimits() {
   wrap(self.fonts ?? document.fonts, 'load', (load, fonts, args) => load.apply(fonts, args).catch(() => []));
 
   if (!self.document) return;
+  // Chrome stores a cookie in the background, which on a busy machine can be
+  // after the tab is wiped. Reading waits for it.
+  const cookie = Object.getOwnPropertyDescriptor(Document.prototype, 'cookie');
+  Object.defineProperty(Document.prototype, 'cookie', {
+    set(value) {
+      cookie.set.call(this, value);
+      cookie.get.call(this);
+    },
+  });
+
   self.print = self.close = () => {};
   // These would replace the document without a request to intercept.
   History.prototype.back = History.prototype.forward = History.prototype.go = () => {};
