@@ -64,7 +64,8 @@ function once(make) {
  * @type {(name: string) => Response}
  */
 function unpack(name) {
-  const text = document.getElementById("data-" + name).content.textContent;
+  const text = /** @type {HTMLTemplateElement} */ (document.getElementById("data-" + name)).content.textContent;
+  // @ts-expect-error: only newer browsers have it
   const bytes = Uint8Array.fromBase64?.(text) ?? fromBinary(atob(text));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
 }

@@ -9,7 +9,7 @@
 const routes = Object.create(null);
 const main = document.querySelector("main");
 
-/** @type {(id: string, parameters: Record<string, string>) => string} */
+/** @type {(id: string, parameters: Record<string, string> | URLSearchParams) => string} */
 const address = (id, parameters) => `${id}?${new URLSearchParams(parameters)}`;
 
 /** @type {() => {id: string, parameters: URLSearchParams}} */
@@ -46,7 +46,7 @@ async function route() {
   }
   if (mine !== turn) return;
   fill(main, content).removeAttribute("aria-busy");
-  for (const tab of document.querySelectorAll("nav a")) {
+  for (const tab of document.querySelector("header").querySelectorAll("a")) {
     tab.ariaCurrent = tab.hash === "#" + view.id ? "page" : null;
     if (tab.ariaCurrent) tab.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
@@ -67,7 +67,7 @@ function leave(event) {
 
 /** @type {(event: KeyboardEvent & {target: any}) => void} */
 function search(event) {
-  const box = main.querySelector("input[type=search]");
+  const box = main.querySelector("input");
   if (event.key !== "/" || !box || event.target.matches("input, select, textarea")) return;
   event.preventDefault();
   box.focus();
