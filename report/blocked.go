@@ -23,8 +23,13 @@ func (r *Report) blockedCount() (n int) {
 func (r *Report) blockedView(album *album) shell.View {
 	view := shell.View{ID: "blocked", Label: "Blocked", Count: r.blockedCount()}
 	add := func(part any) { view.Parts = append(view.Parts, part) }
-	if len(r.Blocked) == 0 {
-		add(shell.Notice(shell.Good, "No robots.txt keeps a resource from "+r.Run.Settings.Bot+"."))
+	if r.Summary.Resources == 0 {
+		add(shell.Notice(shell.Note, "The run found no script, stylesheet, image or other resource."))
+	} else if len(r.Blocked) == 0 {
+		add(shell.Notice(shell.Good, "The run found no resource that robots.txt keeps from "+r.Run.Settings.Bot+"."))
+	}
+	if r.Run.Settings.NoThirdParty {
+		add(shell.Notice(shell.Note, "With --no-third-party, it did not read other hosts' robots.txt."))
 	}
 	if !r.Run.Settings.Render {
 		add(shell.Notice(shell.Note, "Crawl with --render to find also the resources that scripts load."))

@@ -205,7 +205,8 @@ func (r *Report) where(f audit.Finding) string {
 	if len(f.NewURLs) > 0 {
 		pages = f.NewURLs
 	}
-	if len(pages) == 0 || len(pages) == 1 && pages[0] == f.Subject {
+	isPage := func(word string) bool { return strings.TrimRight(word, ",;:") == pages[0] }
+	if len(pages) == 0 || len(f.URLs) == 1 && (pages[0] == f.Subject || slices.ContainsFunc(strings.Fields(f.Message), isPage)) {
 		return ""
 	}
 	text := "on " + r.short(pages[0])

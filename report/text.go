@@ -13,6 +13,7 @@ import (
 // What fits on one screen.
 const (
 	screenChecks   = 6 // shown with an example and a fix
+	fewestChecks   = 2 // of those, however low the terminal is
 	screenExamples = 8 // in all
 	screenTitles   = 4 // further checks, by their titles
 	screenBlocked  = 20
@@ -22,10 +23,20 @@ const (
 
 // WriteText writes the summary that ends a crawl.
 func (r *Report) WriteText(w io.Writer) error {
-	out, v := term.New(w), r.verdict()
+	out, detailed := term.New(w), screenChecks
+	for detailed > fewestChecks && !out.Fits(func(trial *term.Printer) { r.printSummary(trial, detailed) }) {
+		detailed--
+	}
+	r.printSummary(out, detailed)
+	return out.Err()
+}
+
+// printSummary gives so many checks an example and a fix.
+func (r *Report) printSummary(out *term.Printer, detailed int) {
+	v := r.verdict()
 	out.Printf("%s  %s\n", term.Bold(r.Home()), r.scope())
 	out.Printf("%s: %s\n", Tint(v.worst, v.headline), v.counts)
-	r.printGroups(out, r.groups(needsWork))
+	r.printGroups(out, r.groups(needsWork), detailed)
 	r.printBlocked(out)
 
 	out.Printf("\n")
@@ -36,7 +47,6 @@ func (r *Report) WriteText(w io.Writer) error {
 	if r.Path != "" {
 		out.Printf("%-*s%s\n", margin, term.Dim("Report"), term.Bold(r.Path))
 	}
-	return out.Err()
 }
 
 // Tint gives text the colour of a severity, or green for none.
@@ -76,10 +86,10 @@ func wrap(text string, width int) []string {
 	return lines
 }
 
-func (r *Report) printGroups(out *term.Printer, groups []*group) {
+func (r *Report) printGroups(out *term.Printer, groups []*group, detailed int) {
 	spare := screenExamples - min(len(groups), screenChecks)
-	for i, g := range first(groups, screenChecks+screenTitles) {
-		if i == 0 || i == screenChecks {
+	for i, g := range first(groups, detailed+screenTitles) {
+		if i == 0 || i == detailed {
 			out.Printf("\n")
 		}
 		tag := g.Name
@@ -87,7 +97,7 @@ func (r *Report) printGroups(out *term.Printer, groups []*group) {
 			tag += " ×" + term.Number(len(g.findings))
 		}
 		out.Printf("%-*s%s  %s\n", margin, Tint(g.Severity, string(g.Severity)), term.Bold(g.Title), term.Dim(tag))
-		if i >= screenChecks {
+		if i >= detailed {
 			continue
 		}
 		top := g.findings[0]
@@ -100,7 +110,7 @@ func (r *Report) printGroups(out *term.Printer, groups []*group) {
 		}
 		Hang(out, term.Green("    fix"), clip(top.Fix, 2*screenText))
 	}
-	if rest := len(groups) - screenChecks - screenTitles; rest > 0 {
+	if rest := len(groups) - detailed - screenTitles; rest > 0 {
 		Hang(out, term.Text{}, fmt.Sprintf("and %s of finding, in the report", term.Count(rest, "more kind")))
 	}
 }
@@ -134,9 +144,10 @@ func (r *Report) blockedCode() (code []audit.BlockedResource, rest int) {
 
 func (r *Report) printBlocked(out *term.Printer) {
 	code, rest := r.blockedCode()
-	width, file := 0, ""
+	width, countWidth, file := 0, 0, ""
 	for _, res := range code {
 		width = max(width, min(len(r.short(res.URL)), 48))
+		countWidth = max(countWidth, len(term.Count(res.Pages, "page")))
 	}
 	for _, res := range code {
 		by := res.BlockedBy
@@ -144,8 +155,12 @@ func (r *Report) printBlocked(out *term.Printer) {
 			file = by.RobotsURL
 			out.Printf("\n%s\n", term.Bold("Blocked by "+file))
 		}
-		out.Printf("  %-*s %12s  line %d: %s", width, clip(r.short(res.URL), screenText), term.Count(res.Pages, "page"), by.Line, clip(by.Rule, screenText))
+		line := fmt.Sprintf("  %-*s  %*s  line %d: %s", width, clip(r.short(res.URL), screenText), countWidth, term.Count(res.Pages, "page"), by.Line, clip(by.Rule, screenText))
+		out.Printf("%s", line)
 		if res.Loss != nil {
+			if out.Width() > 0 && len(line)+2+len(Loss(res.Loss)) > out.Width() {
+				out.Printf("\n  ")
+			}
 			out.Printf("  %s", Tint(lossSeverity(res.Loss), Loss(res.Loss)))
 		}
 		out.Printf("\n")

@@ -91,3 +91,5 @@ function listing(name, items, columns, options) {
 const urlColumn = (label, get) => ({ label, wide: true, get, show: (item) => parts.known(get(item)) });
 /** @type {(site: Site) => Content} */
 const leftOut = (site) => site.leftOut?.map((text) => parts.notice("note", text));
+
+const shortPage = 15; // rows of a table that shares its view with several others

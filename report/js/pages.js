@@ -14,7 +14,7 @@ function pageColumns(site) {
     { label: "Title", hidden: true, searched: true, get: (i) => pages.Title[i] },
     { label: "Status", get: (i) => word("Status", i), show: (i) => statusBadge(word("Status", i)) },
     { label: "Indexing", minor: true, get: (i) => word("Indexing", i) },
-    { label: "Worst finding", get: (i) => worstName(site, i), show: (i) => severityBadge(worstName(site, i)) },
+    { label: "Finding", get: (i) => worstName(site, i), show: (i) => severityBadge(worstName(site, i)) },
     ...(site.columns ?? []).map((label, n) => ({ label, wide: true, minor: true, get: (i) => pages.Extracted[n][i] })),
     { label: "Depth", numeric: true, minor: true, get: (i) => (pages.Depth[i] < 0 ? null : pages.Depth[i]) },
     { label: "Links in", numeric: true, minor: true, get: (i) => pages.LinksIn[i] },
@@ -63,7 +63,7 @@ function resourceTable(site, rows, main) {
     { label: "Status", get: status, show: (row) => statusBadge(status(row)) },
     { label: "Found in", minor: true, get: finder },
     { label: "Pages", numeric: true, get: (row) => row[1] },
-  ], { main, filters: [{ name: "type", label: "Type", get: type }, { name: "status", label: "Status", get: status }] });
+  ], { main, pageSize: main ? undefined : shortPage, filters: [{ name: "type", label: "Type", get: type }, { name: "status", label: "Status", get: status }] });
 }
 
 routes.resources = {

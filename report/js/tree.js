@@ -98,7 +98,7 @@ const commonest = (folder) => [...folder.problems].sort((a, b) => b[1] - a[1]);
 function folderRow(folder, depth, isOpen, flip) {
   const pages = (filter, text) => parts.link(address("pages", { folder: folder.url, ...filter }), text);
   const level = (finding, n) => h("td.numeric", null, n > 0 ? pages({ finding }, parts.badge(finding, n)) : parts.muted("–"));
-  const problem = ([check, n]) => h("small", null, pages({ check: check.name }, check.title), " ", parts.muted(n));
+  const problem = ([check, n]) => h("small", null, pages({ check: check.name }, check.title), parts.muted(` · ${count(n, "page")} affected`));
   const opener = folder.children.size > 0
     ? h("button", { click: flip, value: folder.url, "aria-expanded": String(isOpen), "aria-label": "Folders in " + folder.url })
     : h("span");

@@ -107,7 +107,10 @@ async function linkSections(site, details, id) {
     { label: "Status", get: (l) => site.word("Status", l.id), show: (l) => statusBadge(site.word("Status", l.id)) },
   ];
   return [
-    parts.columns([parts.section("Links in", listing("in", into, columns("From"))), parts.section("Links out", listing("out", out, columns("To")))]),
+    parts.columns([
+      parts.section("Links in", listing("in", into, columns("From"), { pageSize: shortPage })),
+      parts.section("Links out", listing("out", out, columns("To"), { pageSize: shortPage })),
+    ]),
     !detailed && parts.p(parts.muted("On a site of this size, the links’ texts and the links to other sites are left to “tiptoe export links”.")),
   ];
 }

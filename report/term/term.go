@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/term"
 )
@@ -45,6 +46,7 @@ type Printer struct {
 	w      io.Writer
 	colour bool
 	width  int
+	height int
 	err    error
 }
 
@@ -53,8 +55,8 @@ func New(w io.Writer) *Printer {
 	p := &Printer{w: w}
 	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" {
 		p.colour, p.width = os.Getenv("NO_COLOR") == "", 80
-		if width, _, err := term.GetSize(int(f.Fd())); err == nil && width > 0 {
-			p.width = width
+		if width, height, err := term.GetSize(int(f.Fd())); err == nil && width > 0 {
+			p.width, p.height = width, height
 		}
 	}
 	return p
@@ -62,6 +64,21 @@ func New(w io.Writer) *Printer {
 
 // Width is the terminal's, or 0 if the output is no terminal.
 func (p *Printer) Width() int { return p.width }
+
+// Fits reports whether what show prints would fit on the screen, with the prompt
+// after it. Anything fits where there is no screen.
+func (p *Printer) Fits(show func(*Printer)) bool {
+	if p.height == 0 {
+		return true
+	}
+	var text strings.Builder
+	show(&Printer{w: &text, width: p.width})
+	rows := 0
+	for line := range strings.Lines(text.String()) {
+		rows += 1 + max(0, utf8.RuneCountInString(line)-2)/p.width
+	}
+	return rows < p.height
+}
 
 // Err is the error of the first write that failed.
 func (p *Printer) Err() error { return p.err }

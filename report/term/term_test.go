@@ -36,3 +36,12 @@ func TestCleanLines(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestFits(t *testing.T) {
+	screen := &Printer{width: 10, height: 4}
+	for letters, want := range map[int]bool{0: true, 20: true, 21: false} {
+		if screen.Fits(func(p *Printer) { p.Printf("%s\n%s\n", Red("title"), strings.Repeat("é", letters)) }) != want {
+			t.Errorf("a title and %d letters fit: %t", letters, !want)
+		}
+	}
+}

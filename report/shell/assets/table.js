@@ -1,7 +1,6 @@
 // Tables. Rows are numbers, so that one table can hold a whole site: only the
 // rows on screen become elements.
 
-const pageSize = 50;
 const searchFrom = 12; // rows
 
 /**
@@ -23,6 +22,7 @@ const searchFrom = 12; // rows
  * @property {number} length
  * @property {Column[]} columns
  * @property {Filter[]} [filters]
+ * @property {number} [pageSize] rows
  * @property {(row: number) => boolean} [within] keeps other rows out altogether
  * @property {boolean} [main] its parameters are plain, such as "q", and not "name.q"
  */
@@ -30,7 +30,7 @@ const searchFrom = 12; // rows
 /** @type {(spec: Table) => HTMLElement} */
 function table(spec) {
   if (spec.length === 0) return h("p.muted", null, "None.");
-  const { name, filters = [] } = spec;
+  const { name, filters = [], pageSize = 50 } = spec;
   const columns = spec.columns.filter((c) => !c.hidden);
   const all = Uint32Array.from({ length: spec.length }, (_, i) => i).filter(spec.within || (() => true));
   const key = (what) => (spec.main ? what : `${name}.${what}`);

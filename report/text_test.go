@@ -1,0 +1,34 @@
+package report
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tiptoe-crawler/tiptoe/audit"
+)
+
+func TestVerdicts(t *testing.T) {
+	t.Parallel()
+	_, cfg := siteOf(t, map[string]string{"/": document("Home", "/a"), "/a": document("A", "/")})
+	contains(t, written(t, crawled(t, cfg).WriteText), "\nReady to launch: 0 errors, 0 warnings")
+	cfg.MaxPages = 1
+	contains(t, written(t, crawled(t, cfg).WriteText), "\nNo faults in what was crawled", "This is not the whole site")
+}
+
+func TestAFixStandsOnlyUnderItsOwnFindings(t *testing.T) {
+	t.Parallel()
+	_, cfg := siteOf(t, map[string]string{
+		"/":           document("Home") + `<script src="/x/a.js"></script><script src="/y/b.js"></script>`,
+		"/robots.txt": "User-agent: *\nDisallow: /x/\nDisallow: /y/",
+	})
+	r := crawled(t, cfg)
+	found := r.groups(func(f audit.Finding) bool { return f.Check == "blocked-script" })[0].findings
+	text := written(t, r.WriteText)
+	contains(t, text, found[0].Fix, "/x/a.js", "/y/b.js")
+	if strings.Contains(text, r.example(found[1])) {
+		t.Errorf("the second finding stands above the first's fix:\n%s", text)
+	}
+	if markdown := written(t, r.WriteMarkdown); strings.Count(markdown, "  - **Fix:**") != 2 {
+		t.Errorf("not each finding has its fix:\n%s", markdown)
+	}
+}
