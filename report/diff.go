@@ -133,7 +133,7 @@ func (d Diff) WriteText(w io.Writer) error {
 	for _, l := range d.lists() {
 		out.Printf("\n%s: %s\n", Tint(l.severity, l.title), term.Number(l.size()))
 		for _, f := range first(l.findings, diffLines) {
-			out.Printf("  %-*s%s\n", margin, Tint(f.Severity, string(f.Severity)), l.in.example(f))
+			out.Printf("  %-*s%s\n", margin, Tint(f.Severity, string(f.Severity)), l.in.sentence(f))
 		}
 		for _, c := range first(l.changes, diffLines) {
 			out.Printf("  %s\n", strings.TrimSpace(clip(c.Path, screenText)+"  "+beforeAndAfter(c)))
@@ -160,7 +160,7 @@ func (d Diff) WriteMarkdown(w io.Writer) error {
 	for _, l := range d.lists() {
 		md.line("### %s: %s\n", l.title, term.Number(l.size()))
 		for _, f := range first(l.findings, diffLines) {
-			md.line("- **%s** %s", string(f.Severity), l.in.example(f))
+			md.line("- **%s** %s", string(f.Severity), l.in.sentence(f))
 		}
 		for _, c := range first(l.changes, diffLines) {
 			md.line("- %s", strings.TrimSuffix(clip(c.Path, screenText)+" · "+beforeAndAfter(c), " · "))

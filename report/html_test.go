@@ -39,6 +39,7 @@ func TestReportOfTheShop(t *testing.T) {
 
 	tab.Click("nav a", "Blocked")
 	tab.Shows("/widgets/timetable.js", "line 5 Disallow: /widgets/", "+Allow: /widgets/*.js$", "Bot and visitor: /brewing")
+	tab.Eval(`document.querySelectorAll(".shots")[1].scrollIntoView()`)
 	tab.Await(`document.querySelectorAll(".shots")[1].scrollTop > 0`) // its missing table lies far down
 	tab.Inspect()
 	tab.Click("td a", "/extras/shortcuts.js")

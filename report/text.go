@@ -115,16 +115,21 @@ func (r *Report) printGroups(out *term.Printer, groups []*group, detailed int) {
 	}
 }
 
+// example is a finding as it stands below its check's title, which it does not repeat.
 func (r *Report) example(f audit.Finding) string {
-	text := clip(r.short(f.Message), screenText)
-	switch where := clip(r.where(f), screenText); {
-	case where == "":
-		return text
-	case f.Message == r.Check(f.Check).Title: // the line above has said that
-		return where
-	default:
-		return text + " (" + where + ")"
+	if where := r.where(f); where != "" && f.Message == r.Check(f.Check).Title {
+		return clip(where, screenText)
 	}
+	return r.sentence(f)
+}
+
+// sentence says what was found, and where.
+func (r *Report) sentence(f audit.Finding) string {
+	text := clip(r.short(f.Message), screenText)
+	if where := r.where(f); where != "" {
+		text += " (" + clip(where, screenText) + ")"
+	}
+	return text
 }
 
 // blockedCode returns the blocked scripts, stylesheets and data, and how many
