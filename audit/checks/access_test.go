@@ -54,9 +54,9 @@ func robotsTrials() []trial {
 		trip: func(s *site) { s.Robots("Disallow: /Old") },
 		miss: func(s *site) { s.Robots("Disallow: /b", "Allow: /b$") },
 	}, {
-		check: "robots-unused-rule",
-		trip:  func(s *site) { s.Robots("Disallow: /Old") },
-		miss:  func(s *site) { s.Robots("Disallow: /Old"); s.Config.MaxPages = 1 },
+		check: "robots-unused-rule", says: "only --render",
+		trip: func(s *site) { s.Robots("Disallow: /Old") },
+		miss: func(s *site) { s.Robots("Disallow: /Old"); s.Config.MaxPages = 1 },
 	}, {
 		check: "crawl-delay-ignored",
 		trip:  func(s *site) { s.Robots("Crawl-delay: 0.001") },

@@ -130,12 +130,15 @@ func blockedPages(p *Pass) {
 }
 
 func unusedRules(p *Pass) {
-	if p.Partial() != "" || p.Start.BlockedHop() != nil {
+	if p.Partial() != "" || p.Production != "" || p.Run.LoginWall != "" || p.Start.BlockedHop() != nil {
 		return
 	}
 	for _, f := range p.Robots {
 		if idle := f.Idle(); f.Origin == p.Home && len(idle) > 0 {
 			finding := p.Report(f.URL(), nil, "").Say("%s has %s that no URL of the crawl matches", f.URL(), plural(len(idle), "rule"))
+			if !p.Run.Settings.Render {
+				finding.Advise("%s They may also match what scripts request, which only --render sees.", p.check.Fix)
+			}
 			for _, rule := range idle[:min(len(idle), MaxEvidence)] {
 				finding.Show(f.URL(), fmt.Sprintf("line %d: %s", rule.Line, rule.Text))
 			}
