@@ -12,6 +12,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -129,6 +130,6 @@ func instant(ctx context.Context, job render.Job, f render.Fetcher) (*render.Res
 	for i := range 3 {
 		load(page.Script, fmt.Sprint(urls.Origin(job.URL), "/js/", i))
 	}
-	res.HTML = append(job.Body, load(page.Data, strings.Replace(job.URL, "/p/", "/api/", 1))...)
+	res.HTML = slices.Concat(job.Body, load(page.Data, strings.Replace(job.URL, "/p/", "/api/", 1)))
 	return res, nil
 }

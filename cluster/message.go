@@ -105,7 +105,7 @@ func (l *link) pack(crawl string, value any) (*nats.Msg, error) {
 	if err := gob.NewEncoder(&plain).Encode(value); err != nil {
 		return nil, err
 	}
-	return l.wrap(crawl, s2.Encode(nil, plain.Bytes()))
+	return l.wrap(crawl, s2.Encode(nil, plain.Bytes())) //nolint:staticcheck // the store uses s2, so it costs no module
 }
 
 func (l *link) unpack(ctx context.Context, msg *nats.Msg, value any) error {
