@@ -168,6 +168,7 @@ func factsFields(c *coder, f *page.Facts) {
 	text(c, &f.Placeholder)
 	list(c, &f.PastLimit, text)
 	flag(c, &f.Truncated)
+	text(c, &f.BadCanonical)
 }
 
 // headerFields codes a header as names and values in turn.

@@ -35,6 +35,11 @@ func canonicalChecks() []*Check {
 		Doc:   "Search engines ignore a canonical in the body.",
 		Fix:   "Move it into the head.",
 	}, {
+		Name: "canonical-invalid", Severity: Warning, Page: canonicalInvalid,
+		Title: "The canonical is not a web address",
+		Doc:   "The canonical is no valid http or https URL. A build that lacks the site's address may write a file: URL. Search engines ignore it.",
+		Fix:   "Name the page's own https URL.",
+	}, {
 		Name: "canonical-redirects", Severity: Warning, Site: canonicalRedirects,
 		Title: "A canonical names a URL that redirects",
 		Doc:   "The canonical puts forward a URL which itself says that another counts.",
@@ -80,6 +85,12 @@ func canonicalInBody(p *Pass, pg *site.Page) {
 	// After a stray element, head-ended-early has the cause.
 	if all := pg.Facts.Canonicals; len(all) > 0 && len(site.Canonicals(pg.Facts)) == 0 && pg.Raw.HeadEndedBy == "" {
 		p.Report("", pg.Node, all[0].URL)
+	}
+}
+
+func canonicalInvalid(p *Pass, pg *site.Page) {
+	if bad := pg.Facts.BadCanonical; bad != "" {
+		p.Report("", pg.Node, bad)
 	}
 }
 

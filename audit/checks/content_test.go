@@ -59,6 +59,10 @@ func canonicalTrials() []trial {
 		trip: func(s *site) { s.Linked("/x").Canonical("/x", "/y").Page("/y").Meta("/y", "noindex") },
 		miss: func(s *site) { s.Linked("/x").Canonical("/x", "https://example.org/") },
 	}, {
+		check: "canonical-invalid", says: "file:///site/a.html",
+		trip: func(s *site) { s.Canonical("/a", "file:///site/a.html") },
+		miss: func(s *site) { s.Canonical("/a", "") },
+	}, {
 		check: "canonical-loop",
 		trip:  func(s *site) { s.Linked("/x").Page("/y").Canonical("/x", "/y").Canonical("/y", "/x") },
 		miss:  func(s *site) { s.Linked("/x").Page("/y").Canonical("/x", "/y").Canonical("/y", "/y") },

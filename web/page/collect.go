@@ -120,6 +120,8 @@ func (c *collector) relation(href string, lookup func(string) (string, bool), in
 		if hasToken(rel, "canonical") && lang+get("lang")+get("media")+get("type") == "" {
 			if u, ok := c.resolveLink(href); ok {
 				add(f, &f.Canonicals, Canonical{u, inBody}, MaxDeclarations)
+			} else if f.BadCanonical == "" && !f.Truncated {
+				f.BadCanonical = keep(href, maxExcerpt)
 			}
 		}
 		if hasToken(rel, "alternate") && lang != "" {

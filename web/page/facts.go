@@ -56,11 +56,12 @@ type Facts struct {
 	SimHash  uint64 // few bits apart for nearly equal visible text
 	Excerpt  string // the start of the visible text
 
-	HeadEndedBy string   // the stray element that ended the head early
-	BadJSONLD   string   // why the first broken JSON-LD block does not parse
-	Placeholder string   // filler such as "lorem ipsum" in the visible text
-	PastLimit   []string // the first links and directives that lie past the bot's size limit
-	Truncated   bool     // the page has more links or resources than are kept
+	HeadEndedBy  string   // the stray element that ended the head early
+	BadCanonical string   // the first that is no http or https URL, as written
+	BadJSONLD    string   // why the first broken JSON-LD block does not parse
+	Placeholder  string   // filler such as "lorem ipsum" in the visible text
+	PastLimit    []string // the first links and directives that lie past the bot's size limit
+	Truncated    bool     // the page has more links or resources than are kept
 }
 
 // Meta is a meta element that addresses crawlers. Name is in lower case.
