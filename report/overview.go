@@ -39,7 +39,7 @@ func (r *Report) tiles(v verdict) shell.Part {
 	}
 	s := r.Summary
 	return shell.Tiles(
-		shell.Figure{Label: "Pages", Value: s.Pages, View: "pages"},
+		shell.Figure{Label: "Pages", Value: r.pageCount(), View: "pages"},
 		shell.Figure{Label: "Indexable", Value: s.Indexable, View: "pages?indexing=Indexable"},
 		alarm("Errors", v.errors, shell.Error, "check?severity=error"),
 		alarm("Warnings", v.warnings, shell.Warning, "check?severity=warning"),

@@ -19,6 +19,7 @@ import (
 	"github.com/tiptoe-crawler/tiptoe/store"
 	"github.com/tiptoe-crawler/tiptoe/web/page"
 	"github.com/tiptoe-crawler/tiptoe/web/traffic"
+	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
 
 // FileName is the name of the HTML report in a crawl's folder.
@@ -119,7 +120,22 @@ func (r *Report) verdict() verdict {
 
 // scope says what was crawled, and how.
 func (r *Report) scope() string {
-	return fmt.Sprintf("%s, %s indexable, %s, in %s", term.Count(r.Summary.Pages, "page"), term.Number(r.Summary.Indexable), r.how(), duration(r.Run.Elapsed))
+	return fmt.Sprintf("%s, %s indexable, %s, in %s", term.Count(r.pageCount(), "page"), term.Number(r.Summary.Indexable), r.how(), duration(r.Run.Elapsed))
+}
+
+// pageCount is how many pages the run was about. The pages of a list link to
+// others, which have rows too, but which nobody asked to check.
+func (r *Report) pageCount() int {
+	if !r.Site().IsList() {
+		return r.Summary.Pages
+	}
+	count := 0
+	for _, n := range r.Site().Nodes {
+		if n.IsPage() && (n.Roles.Is(store.Seed) || n.State == visit.Fetched) {
+			count++
+		}
+	}
+	return count
 }
 
 func (r *Report) how() string {

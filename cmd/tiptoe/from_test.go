@@ -94,10 +94,11 @@ func TestLists(t *testing.T) {
 	} {
 		sh.write(name, c.content)
 		sh.stdin = strings.NewReader(c.content)
-		sh.crawl(append(strings.Fields(c.target), "--list", name)...)
+		sh.crawl(append(strings.Fields(c.target), "--list", name)...).has(`  4 pages, 2 indexable`) // with /new, and without /unlisted
 		sh.equal(name+": "+site.paths(), name+": /a /gone /new /old /robots.txt")
 		sh.equal(sh.pages("status")[gone], 404)
 	}
+	sh.crawl("--list", "urls.txt", "--exclude", "/unlisted").has(`  4 pages, `)
 	sh.run(2, "crawl", "--list", "paths.txt").has(`line 1: .*name the site`)
 	sh.run(2, "crawl", "--list", "-").has(`no URL`)
 }
