@@ -46,9 +46,7 @@ func (c *chain) ask(ctx context.Context, url string, at store.Discovery) (*answe
 		Limit:   func(status int, h http.Header) int64 { return r.limit(url, at, status, h.Get("Content-Type")) },
 		Partial: func(h http.Header) bool { return r.limit(url, at, http.StatusOK, h.Get("Content-Type")) > maxFile },
 	}
-	if cookies := c.asked[url]; cookies != "" {
-		req.Header.Set("Cookie", cookies)
-	}
+	c.trail.Step(url, req.Header)
 	if accept := acceptFor(at); accept != "" {
 		req.Header.Set("Accept", accept)
 	}

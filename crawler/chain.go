@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/tiptoe-crawler/tiptoe/frontier"
 	"github.com/tiptoe-crawler/tiptoe/store"
@@ -19,13 +18,13 @@ import (
 type chain struct {
 	*run
 
-	task   frontier.Task
-	isSeed bool
-	sent   func()            // see fetch.Request
-	jar    http.CookieJar    // nil until a hop sets a cookie
-	asked  map[string]string // the cookies that each URL was last sent
-	last   *answer
-	done   frontier.Done
+	task     frontier.Task
+	isSeed   bool
+	sent     func() // see fetch.Request
+	trail    fetch.Trail
+	borrowed []string // hops that another chain has recorded
+	last     *answer
+	done     frontier.Done
 }
 
 func (r *run) fetchTask(ctx context.Context, task frontier.Task) error {
@@ -45,13 +44,12 @@ func (r *run) fetchTask(ctx context.Context, task frontier.Task) error {
 }
 
 func (r *run) newChain(task frontier.Task, isSeed bool) *chain {
-	return &chain{run: r, task: task, isSeed: isSeed, asked: map[string]string{}}
+	return &chain{run: r, task: task, isSeed: isSeed}
 }
 
 // follow fills c.done, starting from the task's URL, which was met as at says.
 func (c *chain) follow(ctx context.Context, at store.Discovery) error {
 	for url := c.task.URL; ; {
-		c.asked[url] = c.cookies(url)
 		a, err := c.ask(ctx, url, at)
 		if err != nil {
 			return err
@@ -59,17 +57,19 @@ func (c *chain) follow(ctx context.Context, at store.Discovery) error {
 		if c.last = a; c.isSeed {
 			c.learnFromSeed(a)
 		}
-		c.keepCookies(a)
-		c.record(a, at)
+		if !slices.Contains(c.borrowed, url) {
+			c.record(a, at)
+		}
 		if a.RedirectTo == "" {
 			return nil
 		}
+		c.trail.Keep(url, a.setCookies)
 		next, err := c.redirect(ctx, a, at)
 		if err != nil {
 			return err
 		}
 		c.done.Found = append(c.done.Found, next)
-		if ok, err := c.mayGoOn(url, next); !ok {
+		if ok, err := c.mayGoOn(ctx, a, next); !ok {
 			return err
 		}
 		url, at = next.URL, next.Discovery
@@ -117,48 +117,54 @@ func (c *chain) redirect(ctx context.Context, a *answer, at store.Discovery) (fr
 	return next, err
 }
 
-// mayGoOn reports whether to follow a redirect from url now, and if so holds its
-// target's lease. Another host's URL waits its turn, lest that host stall this one.
-func (c *chain) mayGoOn(url string, next frontier.Sighting) (bool, error) {
-	if next.Settled != nil || !c.isSeed && c.jar == nil && urls.Host(url) != urls.Host(next.URL) {
+// mayGoOn reports whether to follow a's redirect now, and if so holds its target's
+// lease or borrows the target. Another host's URL waits its turn, lest that host
+// stall this one.
+func (c *chain) mayGoOn(ctx context.Context, a *answer, next frontier.Sighting) (bool, error) {
+	if next.Settled != nil || !c.isSeed && !c.trail.HasCookies() && urls.Host(a.url) != urls.Host(next.URL) {
 		return false, nil
 	}
-	if sent, again := c.asked[next.URL]; again {
-		return sent != c.cookies(next.URL), nil // with new cookies, this is no loop
+	if c.trail.Passed(next.URL) {
+		return !c.trail.Loops(next.URL), nil
 	}
 	_, claimed, err := c.frontier.Claim(next.URL)
-	return claimed, err
+	if claimed || err != nil || !c.trail.HasCookies() || visit.IsPermanent(a.Status) {
+		return claimed, err
+	}
+	if err := c.await(ctx, next.URL); err != nil {
+		return false, err
+	}
+	rec, err := c.store.Record(c.number, next.URL)
+	if err != nil || !isWall(rec) {
+		return false, err
+	}
+	c.borrowed = append(c.borrowed, next.URL)
+	return true, nil
 }
 
-func (c *chain) keepCookies(a *answer) {
-	if a.RedirectTo == "" || len(a.setCookies) == 0 {
-		return
-	}
-	if c.jar == nil {
-		c.jar = fetch.NewJar()
-	}
-	set := http.Response{Header: http.Header{"Set-Cookie": a.setCookies}}
-	c.jar.SetCookies(fetch.CookieURL(a.url), set.Cookies())
+// isWall reports whether rec, which may be nil, hands out a cookie and sends the
+// visitor on. Where to may differ for each chain, so each must pass it itself.
+func isWall(rec *store.Record) bool {
+	return rec != nil && rec.SetsCookie && rec.RedirectTo != "" && !visit.IsPermanent(rec.Status)
 }
 
-// cookies is the Cookie header for url.
-func (c *chain) cookies(url string) string { return strings.Join(c.cookiePairs(url), "; ") }
-
-func (c *chain) cookiePairs(url string) []string {
-	if c.jar == nil {
+// await waits for the chain that holds url, unless that chain is waiting itself,
+// perhaps for this one.
+func (c *chain) await(ctx context.Context, url string) error {
+	for _, held := range c.done.Results {
+		c.waiting.Store(held.URL, true)
+		defer c.waiting.Delete(held.URL)
+	}
+	if _, waits := c.waiting.Load(url); waits {
 		return nil
 	}
-	var pairs []string
-	for _, cookie := range c.jar.Cookies(fetch.CookieURL(url)) {
-		pairs = append(pairs, cookie.String())
-	}
-	return pairs
+	return c.frontier.Await(ctx, url)
 }
 
 // cookiesForBrowser is the Set-Cookie lines that give a browser the cookies it
 // would have on arriving at a page.
 func (c *chain) cookiesForBrowser(a *answer) []string {
-	lines := c.cookiePairs(a.url)
+	lines := c.trail.Cookies(a.url)
 	for i := range lines {
 		lines[i] += "; Path=/"
 	}

@@ -51,6 +51,7 @@ type run struct {
 	browser  *browser  // nil without rendering
 	buffers  sync.Pool // of *bytes.Buffer, for bodies
 	readers  sync.Pool // of *page.Reader
+	waiting  sync.Map  // the URLs held by chains that wait for another
 
 	began    time.Time
 	before   store.Run // as an interruption left it
@@ -124,10 +125,7 @@ func (r *run) crawl(ctx context.Context) (err error) {
 	defer r.browser.wait()
 	defer r.reportProgress()()
 
-	if err = r.start(ctx); err == nil {
-		err = r.work(ctx)
-	}
-	if err == nil || errors.Is(err, errTimeUp) {
+	if err = r.work(ctx); err == nil || errors.Is(err, errTimeUp) {
 		err = r.conclude(ctx, err != nil)
 	}
 	if err != nil {
@@ -137,13 +135,16 @@ func (r *run) crawl(ctx context.Context) (err error) {
 	return nil
 }
 
-// work runs the workers until the frontier is empty or a limit is reached, and
-// then makes the comparisons.
+// work visits the seeds, runs the workers until the frontier is empty or a limit
+// is reached, and then makes the comparisons.
 func (r *run) work(ctx context.Context) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	if r.cfg.MaxTime > 0 {
 		defer time.AfterFunc(time.Until(r.began.Add(r.cfg.MaxTime)), func() { stop(errTimeUp) }).Stop()
+	}
+	if err := r.start(ctx); err != nil {
+		return err
 	}
 	defer context.AfterFunc(ctx, r.frontier.Stop)()
 

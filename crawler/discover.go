@@ -2,9 +2,6 @@ package crawler
 
 import (
 	"strings"
-	"sync"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/tiptoe-crawler/tiptoe/frontier"
 	"github.com/tiptoe-crawler/tiptoe/store"
@@ -12,9 +9,16 @@ import (
 	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
 
-// maxCopies is how many URLs may differ only in their query and show the same
-// text before they count as a trap, such as session ids make.
-const maxCopies = 20
+// A mark is what a document holds against a URL that it names. Any but these is
+// the reason why the URL is a trap.
+type mark string
+
+const (
+	markNofollow mark = "nofollow"
+	markLogOut   mark = "log out"
+)
+
+func (m mark) isTrap() bool { return m != "" && m != markNofollow && m != markLogOut }
 
 // finds gathers the sightings made in one document.
 type finds struct {
@@ -29,7 +33,7 @@ func (s *scope) newFinds(via string, from store.Discovery) *finds {
 }
 
 // add records a meeting with url, unless the frontier knows of one just like it.
-func (f *finds) add(url string, at store.Discovery, mark visit.Cause) {
+func (f *finds) add(url string, at store.Discovery, mark mark) {
 	var buf [64]byte
 	way := append(append(append(buf[:0], byte(at.Roles)), at.Kind...), mark...)
 	if f.scope.isTooDeep(at.Depth) || at.Hops > visit.MaxRedirects {
@@ -62,21 +66,25 @@ func (f *finds) addTarget(url string) {
 
 // addFacts adds all that a document names. Under nofollow its links are only noted.
 func (f *finds) addFacts(facts *page.Facts, nofollow bool) {
+	suspect := f.scope.suspect(f.via, f.from.Depth, facts)
 	for _, res := range facts.Resources {
-		f.addResource(res.URL, res.Kind)
+		f.add(res.URL, f.resource(res.Kind), suspect.ofResource(res.URL))
 	}
-	isCopy := f.scope.copies.count(f.via, facts) > maxCopies
 	for _, link := range facts.Links {
-		var mark visit.Cause
+		var mark mark
 		switch {
 		case f.scope.logOut != nil && len(link.Text) < 20 && f.scope.logOut.MatchString(link.Text):
-			mark = visit.LogOut
+			mark = markLogOut
 		case nofollow || link.Nofollow:
-			mark = visit.Nofollow
-		case isCopy && strings.Contains(link.URL, "?"):
-			mark = visit.Trap
+			mark = markNofollow
+		default:
+			mark = suspect.ofLink(link.URL)
 		}
+		known := len(f.all)
 		f.add(link.URL, store.Discovery{Roles: store.Linked, Depth: f.from.Depth + 1}, mark)
+		if mark == "" && len(f.all) > known && suspect.isCombination(link.URL) {
+			suspect.combinations(1)
+		}
 	}
 	f.addTarget(facts.Refresh.URL)
 	for _, c := range facts.Canonicals {
@@ -85,25 +93,4 @@ func (f *finds) addFacts(facts *page.Facts, nofollow bool) {
 	for _, a := range facts.Alternates {
 		f.addTarget(a.URL)
 	}
-}
-
-// copies counts the pages that have one path and one text.
-type copies struct {
-	mu   sync.Mutex
-	seen map[uint64]int32
-}
-
-func (c *copies) count(url string, facts *page.Facts) int32 {
-	path, _, hasQuery := strings.Cut(url, "?")
-	if !hasQuery || len(facts.Links) == 0 {
-		return 0
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.seen == nil || len(c.seen) > 1<<20 {
-		c.seen = map[uint64]int32{}
-	}
-	key := xxhash.Sum64String(path) ^ facts.TextHash
-	c.seen[key]++
-	return c.seen[key]
 }

@@ -3,6 +3,7 @@ package crawler
 import (
 	"context"
 	"errors"
+	"maps"
 	"net/http"
 	"time"
 
@@ -79,7 +80,8 @@ func (r *run) innerPath(origin string) (string, error) {
 // its own it asks for nothing that the run has an answer for.
 func (r *run) probeHops(ctx context.Context, url string, header http.Header) ([]store.Hop, error) {
 	var hops []store.Hop
-	for origin := urls.Origin(url); url != "" && len(hops) <= visit.MaxRedirects; url = hops[len(hops)-1].RedirectTo {
+	var trail fetch.Trail
+	for origin := urls.Origin(url); url != "" && !trail.Loops(url) && len(hops) <= visit.MaxRedirects; url = hops[len(hops)-1].RedirectTo {
 		at := store.Discovery{Roles: store.Resource}
 		if s := r.scope.admit(url, at, ""); s.Settled != nil {
 			return append(hops, s.Settled.Hop(url, nil)), nil
@@ -87,7 +89,7 @@ func (r *run) probeHops(ctx context.Context, url string, header http.Header) ([]
 		if to := urls.Origin(url); to != origin && !r.scope.owns(to) && !urls.AreTwins(origin, to) {
 			return append(hops, store.Hop{URL: url, State: visit.Skipped, Reason: "on another site"}), nil
 		}
-		hop, err := r.probeHop(ctx, url, header)
+		hop, err := r.probeHop(ctx, url, header, &trail)
 		if errors.Is(err, errTimeUp) {
 			return append(hops, store.Hop{URL: url, State: visit.Failed, Reason: "no answer in time"}), nil
 		} else if err != nil {
@@ -98,19 +100,23 @@ func (r *run) probeHops(ctx context.Context, url string, header http.Header) ([]
 	return hops, nil
 }
 
-func (r *run) probeHop(ctx context.Context, url string, header http.Header) (store.Hop, error) {
+func (r *run) probeHop(ctx context.Context, url string, header http.Header, trail *fetch.Trail) (store.Hop, error) {
 	rec, err := r.store.Record(r.number, url)
 	if err != nil {
 		return store.Hop{}, err
 	}
-	if header == nil && rec != nil && rec.State == visit.Fetched {
+	req := fetch.Request{URL: url, Header: http.Header{}, Once: true}
+	maps.Copy(req.Header, header)
+	trail.Step(url, req.Header)
+	if header == nil && rec != nil && rec.State == visit.Fetched && (!isWall(rec) || !trail.HasCookies()) {
 		facts, err := r.store.Facts(rec.Facts)
 		return rec.Hop(url, facts), err
 	}
-	res, err := r.gate.Do(ctx, fetch.Request{URL: url, Header: header, Once: true})
+	res, err := r.gate.Do(ctx, req)
 	if err != nil {
 		return store.Hop{}, err
 	}
+	trail.Keep(url, res.Header["Set-Cookie"])
 	v := outcome(res)
 	if res.State != visit.Fetched || !page.IsHTML(res.Header, res.Body) {
 		return v.Hop(url, nil), nil

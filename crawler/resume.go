@@ -1,10 +1,12 @@
 package crawler
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -18,7 +20,8 @@ import (
 )
 
 const (
-	pauseNotes = "pause "
+	pauseNotes  = "pause "
+	witnessNote = "witnesses"
 	// mixedCredentials marks a run that continued under a renewed login.
 	mixedCredentials = "mixed"
 )
@@ -58,6 +61,9 @@ func (r *run) pickRun() error {
 		r.current[earlier.Number] = getsSameAnswers(earlier, &r.info)
 		r.info.Number = earlier.Number + 1
 	}
+	if n := len(runs); n > 0 && r.isNamesake(runs[n-1].Settings.Folder) {
+		return fmt.Errorf("%s holds a crawl of %s, not of %s; name another folder with --dir", r.store.Dir(), runs[n-1].Settings.Folder, r.site.folder)
+	}
 	if n := len(runs); n > 0 && runs[n-1].Finished.IsZero() && !r.cfg.Restart {
 		if err := r.resume(runs[n-1]); err != nil {
 			return err
@@ -65,6 +71,17 @@ func (r *run) pickRun() error {
 	}
 	r.number = r.info.Number
 	return r.store.Update(r.number, func(tx *store.Tx) error { return tx.PutRun(&r.info) })
+}
+
+// isNamesake reports whether the target and another build folder have met only
+// because of their names, as app/dist and docs/dist do.
+func (r *run) isNamesake(other string) bool {
+	unnamed := r.cfg
+	unnamed.Dir = ""
+	dir, _ := unnamed.Folder() // the configuration has been checked
+	a, errA := os.Stat(other)
+	b, errB := os.Stat(r.site.folder)
+	return dir == r.store.Dir() && errA == nil && errB == nil && !os.SameFile(a, b)
 }
 
 // getsSameAnswers reports whether what a site told one run is good for the other.
@@ -92,7 +109,8 @@ func (r *run) resume(last *store.Run) error {
 	return nil
 }
 
-// changedSettings compares by way of JSON, in which empty and absent are the same.
+// changedSettings names what differs as users type it. It compares by way of
+// JSON, in which empty and absent are the same.
 func changedSettings(a, b store.Settings) []string {
 	fields := func(s store.Settings) (m map[string]any) {
 		data, _ := json.Marshal(s) // plain data does not fail
@@ -102,7 +120,17 @@ func changedSettings(a, b store.Settings) []string {
 	x, y := fields(a), fields(b)
 	all := maps.Clone(x)
 	maps.Copy(all, y)
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(name string) bool { return reflect.DeepEqual(x[name], y[name]) })
+	typed := map[string]string{
+		"seeds": "the targets", "folder": "the folder", "stand_ins": "origins", "credentials": "the credentials",
+		"bot": "--as", "sitemaps": "--sitemap", "set_aside": "--set-aside-noindex",
+	}
+	var changed []string
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		if !reflect.DeepEqual(x[name], y[name]) {
+			changed = append(changed, cmp.Or(typed[name], "--"+strings.ReplaceAll(name, "_", "-")))
+		}
+	}
+	return changed
 }
 
 // memory gives the gate what hosts said before a restart, and saves what they say now.
@@ -111,10 +139,17 @@ func (r *run) memory() (fetch.Memory, error) {
 	if err != nil {
 		return fetch.Memory{}, err
 	}
+	var witnesses [][]string
+	if r.before.Pages > 0 { // or they are an earlier run's
+		if witnesses, err = store.Notes[[]string](r.store, witnessNote); err != nil {
+			return fetch.Memory{}, err
+		}
+	}
 	pauses, err := store.Notes[visit.Pause](r.store, pauseNotes)
 	return fetch.Memory{
-		Robots: robots,
-		Pauses: pauses,
+		Witnesses: slices.Concat(witnesses...),
+		Robots:    robots,
+		Pauses:    pauses,
 		SaveRobots: func(file visit.RobotsFile) {
 			r.frontier.Save(func(tx *store.Tx) error { return tx.PutRobots(file) })
 		},
@@ -134,6 +169,11 @@ func (r *run) note(change func(*store.Run)) {
 }
 
 func (r *run) saveInfo(tx *store.Tx, pages int) error {
+	if pages > 0 {
+		if err := tx.PutNote(witnessNote, r.gate.Witnesses()); err != nil {
+			return err
+		}
+	}
 	load, was := r.gate.Load(), r.before.Load
 	load.Requests += was.Requests
 	load.Retries += was.Retries

@@ -50,7 +50,7 @@ func TestResumeTakesUpWhatWasInFlight(t *testing.T) {
 	if c.Number != 1 || c.Pages != 5 || !strings.HasPrefix(said, "Continuing run 1") {
 		t.Errorf("run %d of %d pages said %q", c.Number, c.Pages, said)
 	}
-	if n := f.Count("/") + f.Count("/robots.txt") + f.Count("/sitemap.xml"); n != 3 {
+	if n := f.Count("/") + f.Count("/sitemap.xml"); n != 2 {
 		t.Errorf("finished URLs were fetched again: %s", f.order("/"))
 	}
 }
@@ -61,7 +61,7 @@ func TestResumeNeedsTheSameSettings(t *testing.T) {
 	f.interruptAt("/slow", crawler.Config{})
 	f.Page("/slow", "")
 	_, err := crawler.Run(t.Context(), f.config(crawler.Config{Bot: "bingbot"}))
-	if err == nil || !strings.Contains(err.Error(), "(bot)") || !strings.Contains(err.Error(), "--restart") {
+	if err == nil || !strings.Contains(err.Error(), "(--as)") || !strings.Contains(err.Error(), "--restart") {
 		t.Errorf("got %v", err)
 	}
 	if c := f.crawl(crawler.Config{Bot: "bingbot", Restart: true}); c.Number != 2 {

@@ -26,7 +26,7 @@ type scope struct {
 	reaches          func(url string) bool // under --no-third-party
 	logOut           *regexp.Regexp        // nil without credentials
 	filter           *frontier.Filter
-	copies           copies
+	tally            tally
 }
 
 func newScope(cfg *Config, site *site) (*scope, error) {
@@ -85,9 +85,8 @@ func (s *scope) isTooDeep(depth int) bool {
 	return depth > maxDepth
 }
 
-// admit gives a sighting its lane, or settles it. The mark is what the page that
-// it was met on holds against it, if anything.
-func (s *scope) admit(url string, at store.Discovery, mark visit.Cause) frontier.Sighting {
+// admit gives a sighting its lane, or settles it.
+func (s *scope) admit(url string, at store.Discovery, mark mark) frontier.Sighting {
 	sighting := frontier.Sighting{URL: url, Discovery: at, Lane: frontier.Resources}
 	cause, reason := s.refuseAny(url, at, mark)
 	switch {
@@ -95,6 +94,8 @@ func (s *scope) admit(url string, at store.Discovery, mark visit.Cause) frontier
 	case at.Roles.IsSitemap():
 		sighting.Lane = frontier.Sitemaps
 		cause, reason = s.refuseSitemap(url)
+	case at.Roles.Is(store.Resource) && mark.isTrap():
+		cause, reason = visit.Trap, string(mark)
 	case at.Roles.Is(store.Resource):
 	case s.isSubject(url, at.Roles):
 		sighting.Lane = frontier.Pages
@@ -111,7 +112,7 @@ func (s *scope) admit(url string, at store.Discovery, mark visit.Cause) frontier
 	return sighting
 }
 
-func (s *scope) refuseAny(url string, at store.Discovery, mark visit.Cause) (visit.Cause, string) {
+func (s *scope) refuseAny(url string, at store.Discovery, mark mark) (visit.Cause, string) {
 	switch {
 	case at.Hops > visit.MaxRedirects && at.Roles.Is(store.Redirected):
 		return visit.TooManyRedirects, fmt.Sprintf("more than %d redirects lead here", visit.MaxRedirects)
@@ -119,7 +120,7 @@ func (s *scope) refuseAny(url string, at store.Discovery, mark visit.Cause) (vis
 		return visit.Trap, fmt.Sprintf("more than %d imports, frames or sitemap indexes in a row lead here", visit.MaxRedirects)
 	case at.Roles == store.Seed:
 		return "", ""
-	case s.logOut != nil && s.owns(url) && !isStatic(at.Kind) && (mark == visit.LogOut || s.logOut.MatchString(urls.PathQuery(url))):
+	case s.logOut != nil && s.owns(url) && !isStatic(at.Kind) && (mark == markLogOut || s.logOut.MatchString(urls.PathQuery(url))):
 		return visit.LogOut, "it looks like a log-out link, which would end the session"
 	case at.Roles.Is(store.Resource) && isCollector(url):
 		return visit.SideEffect, "an analytics collector, which would count a visit"
@@ -139,7 +140,7 @@ func (s *scope) refuseSitemap(url string) (visit.Cause, string) {
 	return visit.OffSite, "a sitemap on another site; name it with --sitemap to have it read"
 }
 
-func (s *scope) refusePage(url string, at store.Discovery, mark visit.Cause) (visit.Cause, string) {
+func (s *scope) refusePage(url string, at store.Discovery, mark mark) (visit.Cause, string) {
 	switch {
 	case at.Roles.Is(store.Seed):
 		return "", ""
@@ -147,10 +148,10 @@ func (s *scope) refusePage(url string, at store.Discovery, mark visit.Cause) (vi
 		return visit.NotListed, "not in the list"
 	case len(s.include) > 0 && matching(s.include, url) == "":
 		return visit.Excluded, "it matches no --include"
-	case mark == visit.Nofollow:
+	case mark == markNofollow:
 		return visit.Nofollow, "only nofollow links lead to it"
-	case mark == visit.Trap:
-		return visit.Trap, fmt.Sprintf("it is linked from one of over %d copies of a page that differ only in their query", maxCopies)
+	case mark.isTrap():
+		return visit.Trap, string(mark)
 	case s.isTooDeep(at.Depth) && s.cfg.MaxDepth == nil:
 		return visit.Trap, fmt.Sprintf("it is more than %d links deep; raise that limit with --max-depth", maxDepth)
 	case s.isTooDeep(at.Depth):

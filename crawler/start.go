@@ -83,7 +83,9 @@ func (r *run) visitSeed(ctx context.Context, seed string) error {
 	task.Lane = frontier.Pages
 	c := r.newChain(task, true)
 	c.done.Found = append(c.done.Found, sighting)
-	if err := c.follow(ctx, at); err != nil {
+	if err := c.follow(ctx, at); errors.Is(err, errTimeUp) && seed == r.site.seeds[0] {
+		return fmt.Errorf("%w %s: it gave no usable answer within --max-time %v", ErrStart, seed, r.cfg.MaxTime)
+	} else if err != nil {
 		return err
 	}
 	if len(r.site.list) == 0 { // in a list, a URL that fails is just a result
@@ -106,6 +108,8 @@ func (r *run) checkStart(seed string, c *chain) error {
 		return errors.New("the login is refused (401); check the credentials")
 	case last.Status == http.StatusUnauthorized:
 		return errors.New("it asks for a login (401); " + getIn)
+	case last.Status == http.StatusTooManyRequests && last.Challenge == "":
+		return errors.New("it still answers 429 Too Many Requests after retries; try later, or let tiptoe past the site's rate limit")
 	case last.Status == http.StatusProxyAuthRequired:
 		return errors.New("the proxy asks for a login (407); write it into HTTP_PROXY")
 	case last.RedirectTo != "" && !r.scope.owns(last.RedirectTo):

@@ -46,8 +46,9 @@ func (a *app) header() (http.Header, error) {
 	for _, line := range lines {
 		name, value, ok := strings.Cut(line, ":")
 		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
-		if !ok || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
-			return nil, errors.New("--header takes one line such as 'X-Preview: secret'")
+		// Without quotes the value becomes a target, which would be printed and looked up.
+		if !ok || value == "" || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			return nil, errors.New("--header takes one line, in quotes, such as 'X-Preview: secret'")
 		}
 		header.Add(name, value)
 	}

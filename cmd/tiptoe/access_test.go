@@ -136,6 +136,7 @@ func TestErrorsShowNoSecret(t *testing.T) {
 		{site.URL, "--from", url}, {site.URL, "--from", url + "/path"}, {site.URL, "--sitemap", url + "/map.xml"},
 		{site.URL, "--auth", "hunter2"}, {site.URL, "--header", "Bearer hunter3"}, {site.URL, "--cookies", "session=hunter4"},
 		{site.URL, "--cookies", "cookies.txt"}, {"--list", "list.txt"}, {site.URL, "--config", "origins.yaml"},
+		{site.URL, "--header", "X-Token:", "hunter3"},
 	} {
 		sh.run(2, append([]string{"crawl"}, args...)...).has(`^tiptoe: `)
 	}

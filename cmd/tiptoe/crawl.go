@@ -72,7 +72,10 @@ func (a *app) runCrawl(ctx context.Context, targets []string) error {
 	if err := a.keepTraffic(cfg.Dir, export); err != nil {
 		return err
 	}
-	return a.conclude(ctx, au, cfg.Dir, run)
+	if err = a.conclude(ctx, au, cfg.Dir, run); errors.Is(err, context.Canceled) {
+		a.notice("Interrupted. The crawl is finished and kept; tiptoe report audits it.")
+	}
+	return err
 }
 
 // conclude audits a finished run and publishes its report.

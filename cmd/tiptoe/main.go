@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"os"
 	"os/signal"
 	"strings"
@@ -42,6 +43,7 @@ type app struct {
 
 func main() {
 	tuneGC()
+	log.SetOutput(io.Discard)      // net/http logs stray bytes from a server, which may hold a cookie
 	signal.Ignore(syscall.SIGPIPE) // so that a closed pipe is an error like any other
 	os.Exit(run(interruptible(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
@@ -106,6 +108,9 @@ func (a *app) root() *cobra.Command {
 		a.verifyCommand(),
 		a.workerCommand(),
 	)
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"}) // it was just added
+	completion.Example = "  source <(tiptoe completion bash)"
 	return root
 }
 

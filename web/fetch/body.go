@@ -70,7 +70,7 @@ func decode(body io.Reader, encoding string) (_ io.Reader, err error) {
 		switch name = strings.TrimSpace(name); name {
 		case "identity":
 		case "gzip", "x-gzip":
-			body, err = gzip.NewReader(body)
+			body, err = gunzip(body)
 		case "deflate":
 			body, err = inflate(body)
 		case "br":
@@ -83,6 +83,28 @@ func decode(body io.Reader, encoding string) (_ io.Reader, err error) {
 		}
 	}
 	return body, nil
+}
+
+// members reads gzip files in a row. Like a browser it ignores what follows the
+// last, such as the comment that a cache appends.
+type members struct {
+	file *gzip.Reader
+	rest *bufio.Reader
+}
+
+func gunzip(body io.Reader) (io.Reader, error) {
+	rest := bufio.NewReader(body)
+	file, err := gzip.NewReader(rest)
+	return members{file, rest}, err
+}
+
+func (m members) Read(p []byte) (int, error) {
+	m.file.Multistream(false)
+	n, err := m.file.Read(p)
+	if errors.Is(err, io.EOF) && m.file.Reset(m.rest) == nil {
+		return n, nil
+	}
+	return n, err
 }
 
 // inflate takes "deflate" with or without the zlib wrapper, as browsers do

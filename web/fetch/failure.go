@@ -8,6 +8,10 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/textproto"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
 
 	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
@@ -21,13 +25,17 @@ func (g *Gate) failure(err error) *Response {
 		tunnel tunnelError
 		op     *net.OpError
 	)
-	cause, reason, final := visit.BadResponse, "the answer is broken: "+err.Error(), false
+	cause, reason, final := visit.BadResponse, "the answer is broken: "+unquoted(err), false
 	isOp := errors.As(err, &op)
 	switch {
 	case errors.Is(err, errAddress):
 		cause, reason, final = visit.PrivateAddress, err.Error(), true
 	case errors.Is(err, errEncoding):
 		reason, final = err.Error(), true
+	case errors.As(err, new(textproto.ProtocolError)):
+		reason, final = "a line of the answer's header is malformed", true
+	case errors.Is(err, gzip.ErrHeader):
+		reason, final = "the answer has Content-Encoding: gzip, but is not gzip", true
 	case errors.As(err, &tunnel):
 		cause, reason, final = visit.Unreachable, tunnel.Error(), !visit.IsTrouble(tunnel.status)
 	case errors.As(err, &dns):
@@ -53,4 +61,11 @@ func (g *Gate) failure(err error) *Response {
 	res := refusal(cause, reason)
 	res.final = final
 	return res
+}
+
+// unquoted is an error's text up to where it quotes the answer, which may hold a cookie.
+func unquoted(err error) string {
+	text, _, _ := strings.Cut(err.Error(), `"`)
+	text = strings.ReplaceAll(text, "net/http: ", "")
+	return strings.TrimSuffix(strings.TrimRight(strings.TrimPrefix(text, "HTTP/1.x transport connection broken: "), " :["), "; got")
 }

@@ -30,8 +30,9 @@ const (
 	DefaultPatience    = 10 * time.Minute
 )
 
-// ErrUnavailable means that one of the site's own hosts stays down, or asks for
-// a pause, for longer than Options.Patience. It says nothing about the URL.
+// ErrUnavailable means that one of the site's own hosts has shut the crawl out,
+// or stays down or asks for a pause for longer than Options.Patience. It says
+// nothing about the URL.
 var ErrUnavailable = errors.New("the site is unavailable")
 
 // Options configures a Gate. The zero value of each field is the safe one.
@@ -65,7 +66,8 @@ type Options struct {
 
 // Memory carries what hosts have said across a restart.
 type Memory struct {
-	Robots     []visit.RobotsFile
+	Robots     []visit.RobotsFile // each stands in for its file, if that cannot be fetched again
+	Witnesses  []string           // a page of each host that answered well
 	Pauses     []visit.Pause
 	SaveRobots func(visit.RobotsFile)
 	SavePause  func(visit.Pause)
@@ -107,7 +109,9 @@ func New(opts Options) *Gate {
 	}
 	for _, file := range opts.Memory.Robots {
 		if file.Cause == "" {
-			g.origin(file.Origin).rules.Store(g.compile(file))
+			rules := g.compile(file)
+			rules.remembered = true
+			g.origin(file.Origin).rules.Store(rules)
 		}
 	}
 	return g
@@ -181,6 +185,11 @@ func (g *Gate) host(url string) *host {
 	h := g.hosts[name]
 	if h == nil {
 		h = newHost(name, g.limits(url, g.owns(urls.Origin(url)) || g.ownsHost(name)), g.opts, &g.meter)
+		for _, page := range g.opts.Memory.Witnesses {
+			if g.wire.hostOf(page) == name {
+				h.witness.url = page
+			}
+		}
 		g.hosts[name] = h
 	}
 	return h

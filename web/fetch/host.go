@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"sync"
 	"time"
 
@@ -21,6 +22,8 @@ const (
 	// Latency counts as risen once it is twice the host's best plus this much.
 	latencyAllowance = 200 * time.Millisecond
 	maxLatencyPause  = 5 * time.Second
+	// A 429 widens the gap between requests by this factor, and any other answer narrows it by that.
+	widening, narrowing = 1.5, 0.97
 )
 
 var errPaused = errors.New("paused for too long")
@@ -41,6 +44,8 @@ type host struct {
 	turn     chan struct{}
 	changed  chan struct{} // wakes the waiter whose turn it is
 	checking chan struct{} // held while finding out whether the host is down
+	shutOut  error         // guarded by checking
+	insists  string        // the URL that asked an earlier process for a pause
 
 	mu        sync.Mutex
 	limits    limits
@@ -54,8 +59,10 @@ type host struct {
 	troubles float64       // moving share of answers that are errors
 	latency  time.Duration // moving average
 	best     time.Duration // the lowest latency, slowly forgotten
+	gap      time.Duration // between requests, as 429s have taught it
 	streak   int           // errors since the last good answer
 	answered bool
+	witness  witness
 	upAt     time.Time // when it last came back from an outage
 	gone     bool      // given up on
 }
@@ -69,10 +76,23 @@ func newHost(name string, l limits, opts Options, m *meter) *host {
 	for _, p := range opts.Memory.Pauses {
 		if p.Host == name {
 			// An earlier process may have made a request a moment ago.
-			h.pause, h.lastEnd = p, time.Now()
+			h.pause, h.lastEnd, h.insists = p, time.Now(), p.URL
 		}
 	}
+	if h.pause.Delay > h.patience {
+		h.pause.Delay = 0 // or robots.txt, which may have been mended, could never be read again
+	}
 	return h
+}
+
+// check waits for the turn to look into the host's health, which done gives back.
+func (h *host) check(ctx context.Context) (done func(), _ error) {
+	select {
+	case h.checking <- struct{}{}:
+		return func() { <-h.checking }, nil
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
 }
 
 // acquire waits until a request may start. The caller must then release.
@@ -90,8 +110,7 @@ func (h *host) acquire(ctx context.Context) error {
 		case limit == "":
 			return nil
 		case wait > h.patience:
-			return fmt.Errorf("%w: %s lets no request start before %s",
-				errPaused, limit, now.Add(wait).Format(time.RFC3339))
+			return h.tooLong(limit, now.Add(wait))
 		}
 		select {
 		case <-time.After(wait):
@@ -103,6 +122,17 @@ func (h *host) acquire(ctx context.Context) error {
 	return context.Cause(ctx)
 }
 
+// tooLong explains a wait that is past the gate's patience.
+func (h *host) tooLong(limit string, end time.Time) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.pause.Delay > h.patience {
+		return fmt.Errorf("%w: the Crawl-delay of %s (%v) is over %v; if the site is yours, lower it, or give --robots-file a copy without it",
+			errPaused, h.name, h.pause.Delay, h.patience)
+	}
+	return fmt.Errorf("%w: %s lets no request start before %s", errPaused, limit, end.Format(time.RFC3339))
+}
+
 // tryStart counts a request as started, or names the limit in its way and says
 // how long to wait at most before trying again.
 func (h *host) tryStart(now time.Time) (time.Duration, string) {
@@ -110,7 +140,7 @@ func (h *host) tryStart(now time.Time) (time.Duration, string) {
 	defer h.mu.Unlock()
 	var spacing time.Duration
 	if h.limits.rate > 0 {
-		spacing = time.Duration(spacingMargin * float64(time.Second) / h.limits.rate)
+		spacing = time.Duration(min(spacingMargin*float64(time.Second)/h.limits.rate, float64(maxPause)))
 	}
 	strain := h.strain()
 	due := h.lastStart.Add(spacing + strain)
@@ -147,7 +177,7 @@ func (h *host) strain() time.Duration {
 	if strain < time.Millisecond {
 		strain = 0
 	}
-	return strain + min(max(0, h.latency-2*h.best-latencyAllowance), maxLatencyPause)
+	return max(strain, h.gap) + min(max(0, h.latency-2*h.best-latencyAllowance), maxLatencyPause)
 }
 
 func (h *host) connections() int {
@@ -177,6 +207,10 @@ func (h *host) learn(res *Response, timed bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.troubles *= 1 - smoothing
+	// Unlike the share of errors, this settles below the rate that a host allows.
+	if h.gap = time.Duration(narrowing * float64(h.gap)).Truncate(time.Millisecond); res.Status == http.StatusTooManyRequests {
+		h.gap = min(max(time.Duration(widening*float64(h.gap)), h.backoff/5), 10*h.backoff)
+	}
 	if res.inTrouble() {
 		h.troubles += smoothing
 		h.streak++
@@ -207,8 +241,8 @@ func (h *host) setDelay(origin string, delay time.Duration) {
 	})
 }
 
-func (h *host) pauseUntil(t time.Time) {
-	h.changePause(func(p *visit.Pause) { p.Until = latest(p.Until, t) })
+func (h *host) pauseUntil(t time.Time, url string) {
+	h.changePause(func(p *visit.Pause) { p.Until, p.URL = latest(p.Until, t), url })
 }
 
 func (h *host) changePause(change func(*visit.Pause)) {

@@ -71,5 +71,5 @@ func refusal(cause visit.Cause, reason string) *Response {
 // inTrouble reports whether the answer, or its lack, may be the host's doing
 // and not the URL's.
 func (r *Response) inTrouble() bool {
-	return r.State == visit.Failed && !r.final || visit.IsTrouble(r.Status) && r.Challenge == ""
+	return !r.final && (r.State == visit.Failed || visit.IsTrouble(r.Status) && r.Challenge == "")
 }

@@ -18,14 +18,19 @@ const (
 	maxOutages  = 3 // sat out for one URL, lest that URL be what brings the host down
 )
 
-// persist is retry, but does not blame a URL for a host that is down. It tells
-// the two apart by robots.txt, so that file must be known to work.
+// persist is retry, but does not blame a URL for a host that is down or has shut
+// the crawl out. It asks robots.txt, so that file must be known to work.
 func (g *Gate) persist(ctx context.Context, req Request, robotsWorks bool) (*Response, error) {
 	for outages := 0; ; outages++ {
 		began := time.Now()
 		res, err := g.retry(ctx, req)
-		if err != nil || !res.inTrouble() || !robotsWorks || req.Live || !req.isRetried() || outages == maxOutages {
+		switch {
+		case err != nil || req.Live || !req.isRetried():
 			return res, err
+		case g.isRefused(res) && g.Owns(req.URL):
+			return res, g.checkWelcome(ctx, req.URL)
+		case !res.inTrouble() || !robotsWorks || outages == maxOutages:
+			return res, nil
 		}
 		if back, err := g.sitOutOutage(ctx, req.URL, began); !back {
 			return res, err
@@ -44,8 +49,11 @@ func (g *Gate) retry(ctx context.Context, req Request) (*Response, error) {
 			return nil, fmt.Errorf("%w: it is %w", ErrUnavailable, err)
 		case errors.Is(err, errPaused):
 			return refusal(visit.HostPaused, "its host is "+err.Error()), nil
-		case err != nil || !req.isRetried() || attempt >= h.attempts(res):
-			return res, err
+		case err != nil:
+			return nil, err
+		}
+		if g.tally(h, req, res, attempt); !req.isRetried() || attempt >= h.attempts(res) {
+			return res, nil
 		}
 		if err := sleep(ctx, jitter(g.opts.Backoff<<(attempt-1))); err != nil {
 			return nil, err
@@ -79,16 +87,19 @@ func (h *host) attempts(res *Response) int {
 // time, and is back. One caller checks while the others wait.
 func (g *Gate) sitOutOutage(ctx context.Context, url string, since time.Time) (bool, error) {
 	h := g.host(url)
-	select {
-	case h.checking <- struct{}{}:
-		defer func() { <-h.checking }()
-	case <-ctx.Done():
-		return false, context.Cause(ctx)
+	done, err := h.check(ctx)
+	if err != nil {
+		return false, err
 	}
+	defer done()
 	h.mu.Lock()
 	suspect, answered, back := h.streak >= maxAttempts, h.answered, h.upAt.After(since)
 	h.mu.Unlock()
-	own := g.Owns(url)
+	own, canary := g.Owns(url), robotsRequest(urls.Origin(url)+"/robots.txt")
+	if w, page := g.witnessOf(h); page != nil && w.failed >= failedInARow {
+		canary, suspect = *page, true
+		h.update(func() { h.witness.failed = 0 })
+	}
 	if back || !suspect || !answered && g.origin(urls.Origin(url)).rules.Load().isUsers() {
 		return back, nil // or it was not down, or never up
 	}
@@ -97,7 +108,6 @@ func (g *Gate) sitOutOutage(ctx context.Context, url string, since time.Time) (b
 	if !own {
 		patience /= 10
 	}
-	canary := robotsRequest(urls.Origin(url) + "/robots.txt")
 	for began, wait := time.Now(), time.Duration(0); ; {
 		res, err := g.send(ctx, h, canary)
 		switch {

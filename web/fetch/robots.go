@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -38,9 +39,12 @@ type origin struct {
 type ruleSet struct {
 	file        visit.RobotsFile
 	bot, tiptoe *robots.Rules
+	remembered  bool // from before a restart, since which the owner may have edited it
 }
 
-func (r *ruleSet) isFresh() bool { return r != nil && time.Since(r.file.Time) < robotsLife }
+func (r *ruleSet) isFresh() bool {
+	return r != nil && !r.remembered && time.Since(r.file.Time) < robotsLife
+}
 
 func (r *ruleSet) block(url string) *visit.Block {
 	verdict := r.bot.Check(url)
@@ -129,13 +133,13 @@ func (g *Gate) rules(ctx context.Context, name string) (*ruleSet, error) {
 	if file.Cause != "" && old != nil && old.file.Cause == "" {
 		// Like Google, go by the last good copy, and try again in an hour.
 		kept := *old
-		kept.file.Time = time.Now().Add(time.Hour - robotsLife)
-		o.rules.Store(&kept)
+		kept.file.Time, kept.remembered = time.Now().Add(time.Hour-robotsLife), false
+		g.enforce(&kept)
 		return &kept, nil
 	}
 	rules := g.install(file)
 	// Having been redirected to another origin's file, there is no need to ask for it again.
-	if file.Origin = urls.Origin(end); file.URL() == end && g.origin(file.Origin).rules.Load() == nil && !g.hasUserFile(end) {
+	if file.Origin = urls.Origin(end); file.URL() == end && !g.origin(file.Origin).rules.Load().isFresh() && !g.hasUserFile(end) {
 		g.install(file)
 	}
 	return rules, nil
@@ -143,21 +147,25 @@ func (g *Gate) rules(ctx context.Context, name string) (*ruleSet, error) {
 
 func (g *Gate) install(file visit.RobotsFile) *ruleSet {
 	rules := g.compile(file)
-	g.origin(file.Origin).rules.Store(rules)
+	g.enforce(rules)
 	if save := g.opts.Memory.SaveRobots; save != nil {
 		save(file)
 	}
 	return rules
 }
 
-// compile parses a file, and hands its Crawl-delay to the host.
 func (g *Gate) compile(file visit.RobotsFile) *ruleSet {
 	parsed := robots.Parse(file.Body)
-	rules := &ruleSet{file: file, bot: parsed.For(g.opts.Bot), tiptoe: parsed.For(g.tiptoe)}
-	if file.Cause == "" {
-		g.host(file.Origin).setDelay(file.Origin, max(rules.bot.CrawlDelay(), rules.tiptoe.CrawlDelay()))
+	return &ruleSet{file: file, bot: parsed.For(g.opts.Bot), tiptoe: parsed.For(g.tiptoe)}
+}
+
+// enforce hands the rules to their origin, and their Crawl-delay to its host.
+func (g *Gate) enforce(rules *ruleSet) {
+	origin := rules.file.Origin
+	if rules.file.Cause == "" {
+		g.host(origin).setDelay(origin, max(rules.bot.CrawlDelay(), rules.tiptoe.CrawlDelay()))
 	}
-	return rules
+	g.origin(origin).rules.Store(rules)
 }
 
 func (g *Gate) hasUserFile(url string) bool {
@@ -176,27 +184,36 @@ func (g *Gate) fetchRobots(ctx context.Context, origin string) (visit.RobotsFile
 		file.Status, file.Body, file.StandIn = http.StatusOK, g.opts.RobotsFile, true
 		return file, "", nil
 	}
+	var trail Trail
 	for range robotsRedirects + 1 {
 		if g.opts.NoThirdParty && !g.Owns(url) && !g.isSiteOrTwin(urls.Origin(url)) {
 			file.Status, file.Cause = 0, visit.ThirdParty
 			file.Reason = fmt.Sprintf("%s redirects to %s, which is %s", file.URL(), url, ThirdPartyReason)
 			return file, "", nil
 		}
-		res, err := g.retry(ctx, robotsRequest(url))
+		req := robotsRequest(url)
+		trail.Step(url, req.Header)
+		res, err := g.retry(ctx, req)
 		if err != nil {
 			return file, "", err
 		}
 		if res.Location == "" {
 			return describeRobots(file, res, url == file.URL()), url, nil
 		}
-		url = res.Location
+		trail.Keep(url, res.Header["Set-Cookie"])
+		if url = res.Location; trail.Loops(url) {
+			break
+		}
 	}
 	return file, "", nil
 }
 
+func isRobots(url string) bool { return strings.HasSuffix(url, "/robots.txt") }
+
 func robotsRequest(url string) Request {
 	return Request{
 		URL:     url,
+		Header:  http.Header{},
 		Limit:   func(int, http.Header) int64 { return 2 * robots.MaxSize }, // enough to tell that it is too long
 		Partial: func(http.Header) bool { return true },
 	}

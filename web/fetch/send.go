@@ -12,13 +12,14 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/tiptoe-crawler/tiptoe/web/urls"
 	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
 
 const (
-	// streamTime is how long an event stream is listened to.
+	// streamTime is how long a stream is listened to.
 	streamTime = 500 * time.Millisecond
 	// maxPause caps Retry-After, lest one wrong header shut tiptoe out for good.
 	maxPause = 24 * time.Hour
@@ -47,7 +48,7 @@ func (g *Gate) send(ctx context.Context, h *host, req Request) (*Response, error
 	if err != nil {
 		res = g.failure(err)
 	}
-	h.learn(res, !req.Live && !strings.HasSuffix(req.URL, "/robots.txt"))
+	h.learn(res, !req.Live && !isRobots(req.URL))
 	return res, nil
 }
 
@@ -63,17 +64,17 @@ func (g *Gate) exchange(ctx context.Context, h *host, req Request, release func(
 	}
 	defer answer.Body.Close()
 	res := describe(req.URL, answer, began)
-	if wait := min(retryAfter(res.Header), maxPause); wait > 0 && visit.IsTrouble(res.Status) {
-		h.pauseUntil(res.Time.Add(wait))
-		if wait >= 10*time.Second {
-			g.notice(fmt.Sprintf("%s asks for a pause of %v", h.name, wait))
-		}
-	}
+	g.takePause(h, req.URL, res)
 
-	// A stream never ends, so it may keep neither a connection slot nor the caller.
-	stream := strings.HasPrefix(res.Header.Get("Content-Type"), "text/event-stream")
-	if stream {
+	// A stream never ends, so it may keep neither the caller nor, if a page
+	// listens to it, a connection slot.
+	kind := res.Header.Get("Content-Type")
+	events := strings.HasPrefix(kind, "text/event-stream")
+	if events {
 		release()
+	}
+	stream := events || answer.ContentLength < 0 && isBroadcast(kind)
+	if stream {
 		defer time.AfterFunc(streamTime, cancel).Stop()
 	}
 	wire := &countingReader{r: answer.Body}
@@ -89,6 +90,26 @@ func (g *Gate) exchange(ctx context.Context, h *host, req Request, release func(
 	}
 	res.Truncated = res.Truncated || err != nil // of other answers, the status is what counts
 	return res, nil
+}
+
+func isBroadcast(contentType string) bool {
+	return strings.HasPrefix(contentType, "audio/") || strings.HasPrefix(contentType, "video/") ||
+		strings.HasPrefix(contentType, "multipart/x-mixed-replace")
+}
+
+// takePause obeys a Retry-After. If a URL that has stopped the crawl once asks
+// for as much again, it speaks for itself alone, or no crawl would get past it.
+func (g *Gate) takePause(h *host, url string, res *Response) {
+	switch wait := min(retryAfter(res.Header), maxPause); {
+	case wait <= 0 || !visit.IsTrouble(res.Status):
+	case wait > h.patience && url == h.insists && !isRobots(url):
+		res.final = true
+	default:
+		h.pauseUntil(res.Time.Add(wait), url)
+		if wait >= 10*time.Second {
+			g.notice(fmt.Sprintf("%s asks for a pause of %v", h.name, wait))
+		}
+	}
 }
 
 // httpRequest leaves the URL to the wire.
@@ -115,7 +136,7 @@ func describe(url string, answer *http.Response, began time.Time) *Response {
 		Challenge: challenge(answer), Time: now.UTC(), Elapsed: now.Sub(began),
 	}
 	if location := answer.Header.Get("Location"); location != "" && visit.IsRedirect(res.Status) {
-		if target, ok := urls.Resolve(url, location); ok {
+		if target, ok := urls.Resolve(url, escapeBytes(location)); ok {
 			res.Location = target
 		}
 	}
@@ -123,6 +144,22 @@ func describe(url string, answer *http.Response, began time.Time) *Response {
 		res.CertExpires = answer.TLS.PeerCertificates[0].NotAfter
 	}
 	return res
+}
+
+// escapeBytes keeps the bytes of a Location that is not UTF-8, as browsers do.
+func escapeBytes(location string) string {
+	if utf8.ValidString(location) {
+		return location
+	}
+	var escaped []byte
+	for _, b := range []byte(location) {
+		if b < utf8.RuneSelf {
+			escaped = append(escaped, b)
+		} else {
+			escaped = fmt.Appendf(escaped, "%%%02X", b)
+		}
+	}
+	return string(escaped)
 }
 
 // challenge names the firewall that marks this answer as a test for bots.

@@ -59,7 +59,7 @@ func (r *route) mapRequest(header http.Header) {
 // mapResponse makes the answer to url look like the public origin's.
 func (r *route) mapResponse(url string, header http.Header) {
 	if location := header.Get("Location"); location != "" {
-		if target, ok := urls.Resolve(url, location); ok && urls.Origin(target) == r.origin {
+		if target, ok := urls.Resolve(url, escapeBytes(location)); ok && urls.Origin(target) == r.origin {
 			header.Set("Location", r.public+urls.PathQuery(target))
 		}
 	}

@@ -118,8 +118,9 @@ func (f RobotsFile) URL() string { return f.Origin + "/robots.txt" }
 // Pause is what a host has asked of the crawler's pace.
 type Pause struct {
 	Host  string        `json:"host"`
-	Until time.Time     `json:"until"` // from Retry-After
-	Delay time.Duration `json:"delay"` // from Crawl-delay
+	Until time.Time     `json:"until"`         // from Retry-After
+	Delay time.Duration `json:"delay"`         // from Crawl-delay
+	URL   string        `json:"url,omitempty"` // whose answer set Until
 }
 
 // Load is the traffic that a crawl caused.

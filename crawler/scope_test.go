@@ -1,0 +1,24 @@
+package crawler
+
+import (
+	"testing"
+
+	"github.com/tiptoe-crawler/tiptoe/store"
+)
+
+func TestAThousandLinksDeepIsATrapUnlessAskedFor(t *testing.T) {
+	for _, c := range []struct {
+		depth    int
+		maxDepth *int
+		admitted bool
+	}{{1000, nil, true}, {1001, nil, false}, {1001, new(5000), true}} {
+		s, err := newScope(&Config{MaxDepth: c.maxDepth}, &site{origins: []string{"http://example.com"}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := s.admit("http://example.com/p", store.Discovery{Roles: store.Linked, Depth: c.depth}, "")
+		if (got.Settled == nil) != c.admitted {
+			t.Errorf("depth %d: %+v", c.depth, got.Settled)
+		}
+	}
+}
