@@ -228,3 +228,13 @@ func tunnel(w http.ResponseWriter, to net.Addr) {
 	go func() { _, _ = io.Copy(near, far) }()
 	_, _ = io.Copy(far, near)
 }
+
+func TestStrayBytesFromAServerAreNotPrinted(t *testing.T) {
+	site := newServer(t).guards(func(w http.ResponseWriter, _ *http.Request) bool {
+		conn, _, _ := http.NewResponseController(w).Hijack()
+		defer conn.Close()
+		_, _ = conn.Write([]byte("HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\nSet-Cookie: session=hunter4\r\n"))
+		return false
+	})
+	newShell(t).crawl(site.URL).lacks("hunter4", "Unsolicited")
+}
