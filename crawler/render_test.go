@@ -192,6 +192,29 @@ func TestRenderKeepsCookiesWithinAPage(t *testing.T) {
 	s.wantNowhere("secret-value")
 }
 
+func TestRenderIsHeldByNoStreamOrDownload(t *testing.T) {
+	s := newChromeSite(t, map[string]string{
+		"/": `<a href=/get></a><script>for (const n of [1, 2, 3]) new EventSource('/live' + n).onmessage = e => { e.target.close(); show(e.data) }
+			setTimeout(get, 2000, '/late.txt')</script>`,
+		"/late.txt": "late",
+	})
+	s.Handle("/live*", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/event-stream")
+		fmt.Fprint(w, "data: event\n\n")
+		w.(http.Flusher).Flush()
+		<-r.Context().Done()
+	})
+	s.Redirect("/get", 302, "/file")
+	s.file("/file", "", "Content-Disposition", "attachment")
+	s.cfg.Connections = 2
+	s.crawl()
+
+	s.wantText("/", "event event event late")
+	if file := s.record("/file"); s.rendering("/").Unsettled || file.Status != http.StatusOK || file.Render != (store.Render{}) {
+		t.Errorf("the page waits for %q, and the download is %+v", s.rendering("/").Pending, file)
+	}
+}
+
 func TestRenderLoadsAScriptThatNeedsItsPagesCookie(t *testing.T) {
 	const asks = `<script src=/a.js onerror="show('refused')"></script>`
 	s := newChromeSite(t, map[string]string{"/": `<a href=/a></a><a href=/b></a><a href=/c></a>`, "/b": asks})

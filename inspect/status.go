@@ -191,7 +191,7 @@ func (in *Inspection) addNotes(run *store.Run, end *audit.Detail) {
 	add(set.RobotsFile != "", "Your --robots-file stood in for the site's robots.txt.")
 	add(len(run.SetAside) > 0, "Set aside: X-Robots-Tag: %s.", strings.Join(run.SetAside, "; "))
 	add(in.Status == Blocked && end.Record.State == visit.Blocked && run.Owns(end.Page.URL), "To see the page all the same, add --robots ignore.")
-	add(in.Status == Forbidden, FirewallCaveat)
+	add(in.Status == Forbidden && (in.Agents == nil || in.Agents.Caveat == ""), FirewallCaveat)
 	if end.Rendering == nil {
 		return
 	}

@@ -135,7 +135,8 @@ func TestOwner(t *testing.T) {
 
 func TestNothingOutlivesTheProgram(t *testing.T) {
 	t.Parallel()
-	for name, signal := range map[string]syscall.Signal{"Close": 0, "Ctrl-C": syscall.SIGINT, "kill -9": syscall.SIGKILL} {
+	// Not SIGINT, which a program in a shell's background inherits as ignored.
+	for name, signal := range map[string]syscall.Signal{"Close": 0, "kill": syscall.SIGTERM, "kill -9": syscall.SIGKILL} {
 		t.Run(name, func(t *testing.T) {
 			path, processes := wrapper(t)
 			tmp := filepath.Join(t.TempDir(), strings.Repeat("long name ", 12))

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/PuerkitoBio/goquery"
+
 	"github.com/tiptoe-crawler/tiptoe/internal/chrometest"
 	"github.com/tiptoe-crawler/tiptoe/render"
 	"github.com/tiptoe-crawler/tiptoe/web/page"
@@ -89,6 +91,15 @@ func TestShadowTreesAreFlattened(t *testing.T) {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
+}
+
+func TestLinksFollowThePagesAddress(t *testing.T) {
+	t.Parallel()
+	s := serve(t, nil)
+	res := mustRender(t, chrometest.Start(t, render.Options{}), s.job(`<a href=next></a><a href=/top></a><a href="http://["></a><div id=host></div>
+		<script>host.attachShadow({mode: 'closed'}).innerHTML = '<a href=../up></a>'; history.replaceState(0, '', '/en/shop/'); URL = ''</script>`))
+	links := document(t, res.HTML).Find("a").Map(func(_ int, a *goquery.Selection) string { return a.AttrOr("href", "") })
+	wantSame(t, "links", links, []string{s.URL + "/en/shop/next", "/top", "http://[", s.URL + "/en/up"})
 }
 
 func TestScriptRedirects(t *testing.T) {

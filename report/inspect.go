@@ -136,7 +136,8 @@ func (in inspection) withoutScripts() string {
 	if in.ScriptsOnly == nil || in.ScriptsOnly.IsZero() {
 		return ""
 	}
-	return "A bot that runs no scripts " + Loss(&store.Cost{Loss: *in.ScriptsOnly}) + "."
+	loss := Loss(&store.Cost{Loss: *in.ScriptsOnly})
+	return "A bot that runs no scripts " + strings.Replace(loss, "robots", "the robots tag", 1) + "."
 }
 
 // fateSeverity is how grave a resource's fate is, or "".
