@@ -2,20 +2,12 @@ package store
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"net/http"
-	"os"
-	"path/filepath"
 	"slices"
 
-	"github.com/cespare/xxhash/v2"
-
-	"github.com/tiptoe-crawler/tiptoe/internal/atomicfile"
 	"github.com/tiptoe-crawler/tiptoe/web/page"
 )
-
-const screenshotDir = "screenshots"
 
 // PutBytes stores data, or returns old if that holds the same. The blob is
 // readable once a later transaction has committed.
@@ -112,22 +104,4 @@ func unmarshal(data []byte, v any) error {
 		return damaged(err.Error())
 	}
 	return nil
-}
-
-// PutScreenshot saves a PNG as a file that people can open, and names it.
-func (s *Store) PutScreenshot(png []byte) (string, error) {
-	if len(png) == 0 {
-		return "", nil
-	}
-	dir := filepath.Join(s.dir, screenshotDir)
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return "", err
-	}
-	name := fmt.Sprintf("%016x.png", xxhash.Sum64(png))
-	return name, atomicfile.WriteBytes(filepath.Join(dir, name), png)
-}
-
-// Screenshot reads the PNG that PutScreenshot named.
-func (s *Store) Screenshot(name string) ([]byte, error) {
-	return os.ReadFile(filepath.Join(s.dir, screenshotDir, filepath.Base(name)))
 }

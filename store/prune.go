@@ -62,13 +62,7 @@ func (s *Store) replaceWithCopy(runs []*Run) error {
 	if err := errors.Join(s.Close(), os.Rename(path+".new", path)); err != nil {
 		return err
 	}
-	shots, _ := filepath.Glob(filepath.Join(s.dir, screenshotDir, "????????????????.png"))
-	for _, shot := range shots {
-		if !c.shots[filepath.Base(shot)] {
-			err = errors.Join(err, os.Remove(shot))
-		}
-	}
-	return errors.Join(err, os.Remove(oldBlobs))
+	return errors.Join(s.dropScreenshots(c.shots), os.Remove(oldBlobs))
 }
 
 type copier struct {

@@ -189,6 +189,24 @@ func TestPrune(t *testing.T) {
 	}
 }
 
+func TestPruneDropsOnlyItsOwnScreenshots(t *testing.T) {
+	parent := t.TempDir()
+	shots := map[string]string{}
+	for _, name := range []string{"crawl[1]", "crawl1"} { // as a pattern, the first matches the second
+		dir := filepath.Join(parent, name)
+		check(t, os.Rename(filled(t, 2), dir))
+		s := must(Edit(dir))
+		shots[name] = filepath.Join(dir, screenshotDir, must(s.PutScreenshot([]byte("unused"))))
+		check(t, s.Close())
+	}
+	must(Prune(filepath.Join(parent, "crawl[1]"), 1))
+	for name, kept := range map[string]bool{"crawl[1]": false, "crawl1": true} {
+		if _, err := os.Stat(shots[name]); (err == nil) != kept {
+			t.Errorf("the screenshot of %s: kept is %t", name, !kept)
+		}
+	}
+}
+
 func TestTheWriterGroupsChangesAndKeepsTheirOrder(t *testing.T) {
 	s := must(Create(t.TempDir(), "http://example.com"))
 	defer s.Close()
