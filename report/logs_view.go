@@ -32,6 +32,7 @@ func logsView(s *botlog.Summary) shell.View {
 		shell.Tiles(shell.Figure{Label: "genuine hits", Value: genuine}, shell.Figure{Label: "unknown", Value: unknown},
 			shell.Figure{Label: "fake", Value: fake}),
 		shell.P(shell.Muted(fmt.Sprintf("%s, compared with run %d. A bot's figures leave out its fake hits.", logScope(s), s.Run))),
+		shell.P(shell.Muted(fmt.Sprintf("Lists end at %d URLs, and charts go back %d days. ", LogURLs, logDays), shell.Code("tiptoe logs --format json"), " has all.")),
 	}
 	for _, caveat := range LogsCaveats(s) {
 		parts = append(parts, shell.Notice(shell.Warning, caveat))

@@ -1,10 +1,12 @@
 package report
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/web/traffic"
 )
 
 func TestVerdicts(t *testing.T) {
@@ -31,4 +33,14 @@ func TestAFixStandsOnlyUnderItsOwnFindings(t *testing.T) {
 	if markdown := written(t, r.WriteMarkdown); strings.Count(markdown, "  - **Fix:**") != 2 {
 		t.Errorf("not each finding has its fix:\n%s", markdown)
 	}
+}
+
+func TestACutTrafficTableSaysSo(t *testing.T) {
+	t.Parallel()
+	queries := make([]traffic.Row, trafficRows+1)
+	for i := range queries {
+		queries[i].Key = fmt.Sprint("query ", i)
+	}
+	r := &Report{Result: &audit.Result{}, Traffic: traffic.History{{Date: "2026-03-31", Queries: queries}}}
+	contains(t, fmt.Sprint(r.trafficView()), "the 2,000 most clicked of 2,001")
 }

@@ -97,8 +97,11 @@ func trendSection(name, heading string, periods []traffic.Period, show func(key 
 		}
 	}
 	changes := traffic.Compare(before.Rows, now.Rows)
+	if len(changes) > trafficRows {
+		about = append(about, shell.Notice(shell.Note, "These are the "+term.Number(trafficRows)+" most clicked of "+term.Number(len(changes))+". Search Console's export has all."))
+	}
 	var lines [][]any
-	for _, c := range changes[:min(len(changes), trafficRows)] {
+	for _, c := range first(changes, trafficRows) {
 		lines = append(lines, trendLine(show(c.Key), c, before.Rows != nil))
 	}
 	return shell.Section("Top "+name, about, shell.Table(name, columns, lines))

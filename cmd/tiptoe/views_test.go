@@ -52,7 +52,7 @@ func TestBotsAndTrafficViews(t *testing.T) {
 	tab.Go("bots")
 	tab.Inspect()
 	tab.Shows("3 genuine hits 3 unknown 1 fake", "198.51.100.1 1", "1 mobile, 2 desktop", "Not modified 33%", "404 Not Found 1",
-		"Never visited: 1 of 2 indexable pages URL /new/", "nothing links there: 1 page", "Other bots gptbot")
+		"Never visited: 1 of 2 indexable pages URL /new/", "nothing links there: 1 page", "Other bots gptbot", "Lists end at 100 URLs")
 	tab.Is(`[...document.querySelector(".timeline").querySelectorAll("i")].map((day) => day.title)`,
 		"[1 Mar 2026: 1 2 Mar 2026: 0 3 Mar 2026: 0 4 Mar 2026: 2]")
 
