@@ -24,9 +24,11 @@ import (
 const (
 	// DefaultEndpoint passes a submission on to all engines that take part.
 	DefaultEndpoint = "https://api.indexnow.org/indexnow"
-	// MaxBatch is the most URLs in one request.
-	MaxBatch = 10_000
+	// maxBatch is the most URLs in one request.
+	maxBatch = 10_000
 )
+
+var validKey = regexp.MustCompile(`^[a-zA-Z0-9-]{8,128}$`)
 
 // Options says where and as whom to submit.
 type Options struct {
@@ -58,7 +60,7 @@ func CheckPublic(origin, endpoint string) error {
 // each origin, and calls accepted after each batch that the endpoint takes.
 // Pending is set if the endpoint has yet to check the key.
 func Submit(ctx context.Context, opts Options, changes []Change, accepted func(receipts []Receipt, pending bool) error) error {
-	if !regexp.MustCompile(`^[a-zA-Z0-9-]{8,128}$`).MatchString(opts.Key) {
+	if !validKey.MatchString(opts.Key) {
 		return errors.New("the key must be 8 to 128 letters, digits or dashes")
 	}
 	byOrigin := map[string][]Change{}
@@ -82,7 +84,7 @@ func Submit(ctx context.Context, opts Options, changes []Change, accepted func(r
 		}
 	}
 	for _, origin := range origins {
-		for batch := range slices.Chunk(byOrigin[origin], MaxBatch) {
+		for batch := range slices.Chunk(byOrigin[origin], maxBatch) {
 			pending, err := c.post(ctx, origin, batch)
 			if err != nil {
 				return err

@@ -58,14 +58,14 @@ func (r *rig) submit(t *testing.T, pages int) error {
 func TestSubmitsInBatches(t *testing.T) {
 	r := newRig(t, map[string]string{"/" + key + ".txt": "\ufeff" + key + "\r\n"})
 	r.engine.Answer(http.StatusAccepted)
-	if err := r.submit(t, MaxBatch+1); err != nil {
+	if err := r.submit(t, maxBatch+1); err != nil {
 		t.Fatal(err)
 	}
 	batches := r.engine.Batches()
-	if len(batches) != 2 || len(batches[0]) != MaxBatch || !reflect.DeepEqual(batches[1], []string{r.site + "/p?n=10000&x"}) {
+	if len(batches) != 2 || len(batches[0]) != maxBatch || !reflect.DeepEqual(batches[1], []string{r.site + "/p?n=10000&x"}) {
 		t.Errorf("the engine got %d batches, the last being %.3q", len(batches), batches[len(batches)-1])
 	}
-	if len(r.receipts) != MaxBatch+1 || !reflect.DeepEqual(r.pending, []bool{true, false}) {
+	if len(r.receipts) != maxBatch+1 || !reflect.DeepEqual(r.pending, []bool{true, false}) {
 		t.Errorf("got %d receipts, pending %v", len(r.receipts), r.pending)
 	}
 }
@@ -76,8 +76,8 @@ func TestARefusalKeepsWhatWasAccepted(t *testing.T) {
 	} {
 		r := newRig(t, map[string]string{"/" + key + ".txt": key})
 		r.engine.Answer(http.StatusOK, status)
-		err := r.submit(t, 2*MaxBatch+1)
-		if err == nil || !strings.Contains(err.Error(), want) || len(r.receipts) != MaxBatch || len(r.engine.Batches()) != 1 {
+		err := r.submit(t, 2*maxBatch+1)
+		if err == nil || !strings.Contains(err.Error(), want) || len(r.receipts) != maxBatch || len(r.engine.Batches()) != 1 {
 			t.Errorf("%d: got %v, with %d receipts and %d batches", status, err, len(r.receipts), len(r.engine.Batches()))
 		}
 	}
@@ -128,7 +128,7 @@ func TestRefusesAPublicNameAtAPrivateAddress(t *testing.T) {
 
 func TestPlan(t *testing.T) {
 	now := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
-	old, recent := now.Add(-Rest), now.Add(-time.Minute)
+	old, recent := now.Add(-restTime), now.Add(-time.Minute)
 	receipts := []Receipt{
 		{"back", "", old}, {"busy", "1", recent}, {"changed", "1", old}, {"down", "1", old},
 		{"removed", "1", old}, {"same", "1", old}, {"told", "", old}, {"unlinked", "1", old},
@@ -139,7 +139,7 @@ func TestPlan(t *testing.T) {
 	}
 	want := []Change{
 		{URL: "back", Kind: Added, Version: "2"},
-		{URL: "busy", Kind: Changed, Version: "2", NotBefore: recent.Add(Rest)},
+		{URL: "busy", Kind: Changed, Version: "2", NotBefore: recent.Add(restTime)},
 		{URL: "changed", Kind: Changed, Version: "2"},
 		{URL: "new", Kind: Added, Version: "1"},
 		{URL: "removed", Kind: Gone},

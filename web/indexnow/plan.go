@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// Rest is how long after one submission a URL is not sent again.
-const Rest = time.Hour
+// restTime is how long after one submission a URL is not sent again.
+const restTime = time.Hour
 
 // A Site is what a crawl found.
 type Site struct {
@@ -64,7 +64,7 @@ func Plan(site Site, receipts []Receipt, now time.Time) []Change {
 		case last[url].Version == "":
 			c.Kind = Added
 		}
-		if rested := last[url].Time.Add(Rest); rested.After(now) {
+		if rested := last[url].Time.Add(restTime); rested.After(now) {
 			c.NotBefore = rested
 		}
 		changes = append(changes, c)

@@ -12,8 +12,8 @@ import (
 // ErrNoBase is wrapped by the error for a path, when no base URL was given.
 var ErrNoBase = errors.New("a path needs the address of its site")
 
-// isAddress reports whether a cell is plainly meant as a URL or a path.
-func isAddress(cell string) bool {
+// IsAddress reports whether a cell is plainly meant as a URL or a path.
+func IsAddress(cell string) bool {
 	begins := func(s string) bool { return len(cell) >= len(s) && strings.EqualFold(cell[:len(s)], s) }
 	return begins("/") || begins("https://") || begins("http://")
 }
@@ -29,7 +29,7 @@ func mayBeAddress(cell string) bool {
 func (r Row) addresses() int {
 	n := 0
 	for _, cell := range r.Cells {
-		if isAddress(cell) {
+		if IsAddress(cell) {
 			n++
 		}
 	}
@@ -55,7 +55,7 @@ func resolve(cell, base string) (string, error) {
 	switch {
 	case isGarbled(cell):
 		return "", errEncoding
-	case !isAddress(cell):
+	case !IsAddress(cell):
 		return "", fmt.Errorf("%.100q is neither a whole URL nor a path: begin it with https:// or /", cell)
 	case strings.ContainsAny(cell, "\n\t") || strings.Contains(cell, " /") || strings.Contains(cell, " http"):
 		return "", errors.New("a cell holds more than one address: give each its own cell, and write a space as %20")

@@ -11,8 +11,7 @@ import (
 	"github.com/tiptoe-crawler/tiptoe/web/sitemap"
 )
 
-// ErrIndex is returned by [URLs] for a sitemap index.
-var ErrIndex = errors.New("the file is a sitemap index, which lists no pages: give one of the sitemaps that it names")
+var errIndex = errors.New("the file is a sitemap index, which lists no pages: give one of the sitemaps that it names")
 
 // URLs reads a list of URLs: one a line, a column of a table, or a sitemap. It
 // returns them normalised, in order and each once. Paths are resolved against
@@ -69,7 +68,7 @@ func sitemapURLs(data []byte, base string) ([]string, error) {
 	var list []string
 	summary, err := sitemap.Read(bytes.NewReader(data), base, func(e sitemap.Entry) error {
 		if e.Sitemap {
-			return ErrIndex
+			return errIndex
 		}
 		list = append(list, e.URL)
 		return nil

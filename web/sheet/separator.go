@@ -82,7 +82,7 @@ func weigh(text string, sep rune, pairs bool) evidence {
 	for _, row := range rows {
 		line := strings.TrimFunc(lines[row.Line-1], isInvisible)
 		addresses := row.addresses()
-		oneURL := isAddress(line) && !strings.ContainsAny(line, " \t\"") && row.Cells[len(row.Cells)-1] != ""
+		oneURL := IsAddress(line) && !strings.ContainsAny(line, " \t\"") && row.Cells[len(row.Cells)-1] != ""
 		switch {
 		case row.isComment():
 		case len(row.Cells) == 1:

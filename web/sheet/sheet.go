@@ -37,6 +37,12 @@ func (r Row) Cell(i int) string {
 	return r.Cells[i]
 }
 
+// Overflows reports whether the row ends in a filled cell past so many columns,
+// as when a cell holds the separator and lacks its quotes.
+func (r Row) Overflows(columns int) bool {
+	return len(r.Cells) > columns && r.Cells[len(r.Cells)-1] != ""
+}
+
 // Rows returns all rows but the empty ones. Any title and header are among
 // them, as only the caller knows what its data looks like.
 func Rows(r io.Reader) ([]Row, error) {

@@ -29,7 +29,7 @@ func newTable(data []byte, pairs bool) (*table, error) {
 	t.header = findHeader(t.rows)
 	for _, row := range t.rows {
 		for i, cell := range row.Cells {
-			if row.Line > t.header.Line && isAddress(cell) {
+			if row.Line > t.header.Line && IsAddress(cell) {
 				t.counts = append(t.counts, make([]int, max(0, i+1-len(t.counts)))...)
 				t.counts[i]++
 			}
@@ -49,7 +49,7 @@ func findHeader(rows []Row) Row {
 		switch addresses := row.addresses(); {
 		case addresses == 0 && slices.ContainsFunc(row.Cells, isURLHeading):
 			header = row
-		case addresses > 1 || addresses == 1 && (header.Line > 0 || isAddress(row.Cells[0])):
+		case addresses > 1 || addresses == 1 && (header.Line > 0 || IsAddress(row.Cells[0])):
 			return header
 		}
 	}
@@ -84,13 +84,13 @@ func (t *table) data(key int) ([]Row, error) {
 	for _, row := range t.rows {
 		cell := row.Cell(key)
 		switch {
-		case isAddress(cell) || mayBeAddress(cell) && row.Line > t.header.Line:
+		case IsAddress(cell) || mayBeAddress(cell) && row.Line > t.header.Line:
 		case row.Line <= t.header.Line, cell == "" && row.addresses() < 2:
 			continue
 		case row.addresses() == 0 && (len(rows) == 0 && t.header.Line == 0 || isRemark(cell)):
 			continue
 		}
-		if width := len(t.header.Cells); width > 1 && len(row.Cells) > width && row.Cells[len(row.Cells)-1] != "" {
+		if width := len(t.header.Cells); width > 1 && row.Overflows(width) {
 			return nil, fmt.Errorf("line %d has more cells than the header: name every column, "+
 				"and put a cell in quotes if it holds the separator", row.Line)
 		}
@@ -119,7 +119,7 @@ func isURLHeading(cell string) bool { return headingOf(cell) != other }
 
 // headingOf knows headings such as "Address", "Old URL", "redirect_to" and "targetUrl".
 func headingOf(cell string) heading {
-	if isAddress(cell) || strings.Contains(cell, ".") {
+	if IsAddress(cell) || strings.Contains(cell, ".") {
 		return other
 	}
 	kind := other

@@ -50,7 +50,7 @@ func readTable(f File) (*table, error) {
 
 // isRemark reports a note below the table, or its header again.
 func (t *table) isRemark(row sheet.Row) bool {
-	return slices.Equal(row.Cells, t.header.Cells) || countFunc(row.Cells, isFilled) == 1 && !isURL(row.Cells[0])
+	return slices.Equal(row.Cells, t.header.Cells) || countFunc(row.Cells, isFilled) == 1 && !sheet.IsAddress(row.Cells[0])
 }
 
 // keyColumn is the first column, unless somebody has added or moved columns.
@@ -61,7 +61,7 @@ func (t *table) keyColumn() int {
 	if i := slices.IndexFunc(t.header.Cells, namesQueries); i >= 0 {
 		return i
 	}
-	if i := slices.IndexFunc(t.rows[0].Cells, isURL); i >= 0 {
+	if i := slices.IndexFunc(t.rows[0].Cells, sheet.IsAddress); i >= 0 {
 		return i
 	}
 	for i := range t.rows[0].Cells {
@@ -88,7 +88,7 @@ func (t *table) kind() kind {
 		return other
 	case namesQueries(t.header.Cell(t.key)):
 		return queries
-	case most(isURL):
+	case most(sheet.IsAddress):
 		return pages
 	case most(isDate):
 		return dates
@@ -180,7 +180,7 @@ func (t *table) row(line sheet.Row, k kind, cols columns) (row Row, err error) {
 	switch width := len(t.header.Cells); {
 	case key == "", isTotal(key), k == pages && strings.HasPrefix(key, "android-app:"):
 		return Row{}, nil
-	case width > 0 && len(line.Cells) > width && line.Cells[len(line.Cells)-1] != "":
+	case width > 0 && line.Overflows(width):
 		return Row{}, errors.New("it has more cells than the header: put a cell in quotes if it holds the separator")
 	case len(line.Cells) <= max(cols.clicks, cols.impressions):
 		return Row{}, errors.New("it has fewer cells than the header, as if the file were cut off")
@@ -211,11 +211,6 @@ func notNumber(cell, what string) error {
 func isTotal(key string) bool {
 	lower := strings.ToLower(key)
 	return key != lower && slices.Contains([]string{"total", "totals", "grand total", "sum"}, strings.TrimSuffix(lower, ":"))
-}
-
-func isURL(cell string) bool {
-	cell = strings.ToLower(cell[:min(len(cell), 8)])
-	return strings.HasPrefix(cell, "http://") || cell == "https://" || strings.HasPrefix(cell, "/")
 }
 
 func isFilled(cell string) bool { return cell != "" }

@@ -144,9 +144,11 @@ func readZipped(f *zip.File, room int) ([]byte, error) {
 	return io.ReadAll(r)
 }
 
+var isoDate = regexp.MustCompile(`\d{4}-\d\d-\d\d`)
+
 // dateIn finds the day in a name such as "example.com-Performance-on-Search-2026-03-31.zip".
 func dateIn(name string) string {
-	days := regexp.MustCompile(`\d{4}-\d\d-\d\d`).FindAllString(name, -1)
+	days := isoDate.FindAllString(name, -1)
 	if len(days) == 0 || !isDate(days[len(days)-1]) {
 		return ""
 	}

@@ -8,11 +8,11 @@ import (
 // The limits past which a URL looks like a crawl trap.
 const (
 	MaxLength      = 2048 // bytes
-	MaxSegments    = 32   // segments of the path
-	MaxRepeats     = 3    // copies in a row of a segment or a run of segments
-	MaxOccurrences = 5    // copies of a segment anywhere in the path
-	MaxSamePair    = 2    // copies of one name=value in the query
-	MaxSameName    = 20   // values of one query parameter
+	maxSegments    = 32   // segments of the path
+	maxRepeats     = 3    // copies in a row of a segment or a run of segments
+	maxOccurrences = 5    // copies of a segment anywhere in the path
+	maxSamePair    = 2    // copies of one name=value in the query
+	maxSameName    = 20   // values of one query parameter
 )
 
 // Trap says why u looks like one of an endless family of URLs, as a relative
@@ -29,10 +29,10 @@ func Trap(u string) string {
 }
 
 func pathTrap(path string) string {
-	segments := make([]string, 0, MaxSegments)
+	segments := make([]string, 0, maxSegments)
 	for s := range strings.SplitSeq(strings.TrimPrefix(path, "/"), "/") {
-		if len(segments) == MaxSegments {
-			return fmt.Sprintf("the path has more than %d segments", MaxSegments)
+		if len(segments) == maxSegments {
+			return fmt.Sprintf("the path has more than %d segments", maxSegments)
 		}
 		segments = append(segments, s)
 	}
@@ -42,12 +42,12 @@ func pathTrap(path string) string {
 			continue
 		}
 		rest := segments[i:]
-		for size := 1; size*(MaxRepeats+1) <= len(rest); size++ {
-			if hasPeriod(rest[:size*(MaxRepeats+1)], size) {
+		for size := 1; size*(maxRepeats+1) <= len(rest); size++ {
+			if hasPeriod(rest[:size*(maxRepeats+1)], size) {
 				return fmt.Sprintf("the path repeats %q", strings.Join(rest[:size], "/")+"/")
 			}
 		}
-		if count(rest, s) > MaxOccurrences {
+		if count(rest, s) > maxOccurrences {
 			return fmt.Sprintf("the path repeats %q", s+"/")
 		}
 	}
@@ -73,7 +73,7 @@ func count(segments []string, segment string) (n int) {
 }
 
 func queryTrap(query string) string {
-	if strings.Count(query, "&") < MaxSamePair {
+	if strings.Count(query, "&") < maxSamePair {
 		return ""
 	}
 	pairs, names := map[string]int{}, map[string]int{}
@@ -81,7 +81,7 @@ func queryTrap(query string) string {
 		name, _, _ := strings.Cut(pair, "=")
 		pairs[pair]++
 		names[name]++
-		if pair != "" && (pairs[pair] > MaxSamePair || names[name] > MaxSameName) {
+		if pair != "" && (pairs[pair] > maxSamePair || names[name] > maxSameName) {
 			return fmt.Sprintf("the query piles up the parameter %q", name)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 
 func TestTrap(t *testing.T) {
 	var pages strings.Builder
-	for i := range MaxSameName + 1 {
+	for i := range maxSameName + 1 {
 		pages.WriteString("&page=" + strconv.Itoa(i))
 	}
 	for path, want := range map[string]string{
@@ -20,7 +20,7 @@ func TestTrap(t *testing.T) {
 		"/more/more/more/more/":                       `repeats "more/"`,
 		"/x" + strings.Repeat("/en/shop", 4):          `repeats "en/shop/"`,
 		"/up/1/up/2/up/3/up/4/up/5/up/6":              `repeats "up/"`,
-		strings.Repeat("/a", MaxSegments+1):           "segments",
+		strings.Repeat("/a", maxSegments+1):           "segments",
 		"/" + strings.Repeat("x", MaxLength):          "longer",
 		"/?s=1&s=1&s=1":                               `parameter "s"`,
 		"/?" + pages.String():                         `parameter "page"`,
