@@ -14,8 +14,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxRangeBytes is the size past which a range file is refused.
-const MaxRangeBytes = 16 << 20
+// maxRangeBytes is the size past which a range file is refused.
+const maxRangeBytes = 16 << 20
 
 // Ranges are the addresses that an operator publishes for a bot.
 type Ranges struct {
@@ -30,8 +30,8 @@ func ReadRanges(name string, r io.Reader) (Ranges, error) {
 	var file struct {
 		Prefixes []struct{ IPv4Prefix, IPv6Prefix string }
 	}
-	if err := json.NewDecoder(asText(io.LimitReader(r, MaxRangeBytes))).Decode(&file); err != nil {
-		return Ranges{}, fmt.Errorf("it is not a range file, which is JSON of at most %d MiB: %w", MaxRangeBytes>>20, err)
+	if err := json.NewDecoder(asText(io.LimitReader(r, maxRangeBytes))).Decode(&file); err != nil {
+		return Ranges{}, fmt.Errorf("it is not a range file, which is JSON of at most %d MiB: %w", maxRangeBytes>>20, err)
 	}
 	if len(file.Prefixes) == 0 {
 		return Ranges{}, errors.New(`it lists no "prefixes": download the operator's file again`)

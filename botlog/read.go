@@ -16,14 +16,13 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/klauspost/compress/gzip"
 )
 
 const (
-	// MaxLine is the length in bytes past which a line counts as unparsed.
-	MaxLine = 1 << 20
+	// maxLine is the length in bytes past which a line counts as unparsed.
+	maxLine = 1 << 20
 
 	maxWaiting = 1 << 15 // hits
 	maxExample = 200     // bytes of an unparsed line
@@ -54,16 +53,6 @@ type Log struct {
 
 	totals    Totals
 	withAgent int // lines
-}
-
-// A hit is a request that names a bot.
-type hit struct {
-	claim
-	client *client
-	url    string
-	time   time.Time
-	status int
-	get    bool
 }
 
 // New returns an empty Log.
@@ -138,7 +127,7 @@ func open(r io.Reader) (*bufio.Reader, error) {
 	if slices.Contains([]string{"PK\x03\x04", "BZh9", "\xfd7zX", "\x28\xb5\x2f\xfd"}, string(magic)) {
 		return nil, errors.New("it is packed with zip, bzip2, xz or zstd, and only gzip is read: unpack it first")
 	}
-	return bufio.NewReaderSize(asText(r), MaxLine), nil
+	return bufio.NewReaderSize(asText(r), maxLine), nil
 }
 
 func (l *Log) reject(name string, number int, line []byte) {
@@ -147,84 +136,4 @@ func (l *Log) reject(name string, number int, line []byte) {
 		text := strings.ToValidUTF8(string(line[:min(len(line), maxExample)]), "\ufffd")
 		l.totals.Example = &Example{File: name, Line: number, Text: text}
 	}
-}
-
-func (l *Log) add(ctx context.Context, e *entry) {
-	l.totals.cover(e.time)
-	if len(e.agent) > 1 { // not "-"
-		l.withAgent++
-	}
-	claim := l.agents.claim(e.agent)
-	if claim.tiptoe {
-		l.totals.Tiptoe++
-		return
-	}
-	ip := l.clients.address(e)
-	if claim.bot == "" {
-		l.clients.visit(ip)
-		return
-	}
-	t := l.targets.of(e)
-	if t.elsewhere {
-		l.totals.OtherHosts++
-		return
-	}
-	c := l.clients.at(ip)
-	if !c.claims {
-		c.claims, c.listed = true, l.verifier.byRange(c.ip)
-	}
-	if c.lookup == nil && c.ip.IsValid() && l.asksDNS(claim.home) {
-		c.lookup = l.start(ctx, c.ip)
-	}
-	get := len(e.method) == 0 || string(e.method) == "GET"
-	if l.waiting = append(l.waiting, hit{claim, c, t.url, e.time, e.status, get}); len(l.waiting) == maxWaiting {
-		l.settle()
-	}
-}
-
-func (l *Log) asksDNS(home *class) bool {
-	return home.domains != nil && l.verifier.resolver != nil
-}
-
-func (l *Log) start(ctx context.Context, ip netip.Addr) *lookup {
-	look := &lookup{done: make(chan struct{})}
-	l.slots <- struct{}{}
-	go func() {
-		look.Identity = l.verifier.identify(ctx, ip)
-		<-l.slots
-		close(look.done)
-	}()
-	return look
-}
-
-// settle counts the waiting hits, each once its address is verified.
-func (l *Log) settle() {
-	for _, h := range l.waiting {
-		key := tallyKey{bot: h.bot, verdict: l.judge(h), proxy: h.client.proxy}
-		if l.tallies[key] == nil {
-			l.tallies[key] = newTally()
-		}
-		l.tallies[key].add(h)
-		if key.verdict == Fake {
-			h.client.fakes++
-		}
-	}
-	l.waiting = l.waiting[:0]
-}
-
-// judge goes by DNS where the bot has names there, and else by its range file.
-func (l *Log) judge(h hit) Verdict {
-	if l.asksDNS(h.home) && h.client.lookup != nil {
-		<-h.client.lookup.done
-		if verdict := h.client.lookup.proves(h.home); verdict != Unknown {
-			return verdict
-		}
-	}
-	if h.client.listed != nil && h.client.listed.proves(h.home) == Genuine {
-		return Genuine
-	}
-	if h.client.ip.IsValid() && l.verifier.hasRanges(h.home) {
-		return Fake
-	}
-	return Unknown
 }

@@ -214,7 +214,7 @@ func TestLinesThatDoNotParse(t *testing.T) {
 	good := line("192.0.2.1", "/", 200, "Googlebot")
 	handshake := `192.0.2.9 - - [01/Mar/2026:23:30:00 -0500] "\x16\x03\x01" 400 157 "-" "-"` + "\n"
 	caddyError := `{"ts":1772400000,"logger":"http.log.error","request":{"uri":"/"},"status":502}` + "\n"
-	s := summarize(t, Options{}, handshake+"\noops\n"+strings.Repeat("x", 3*MaxLine)+"\n"+caddyError+good+good[:len(good)-4])
+	s := summarize(t, Options{}, handshake+"\noops\n"+strings.Repeat("x", 3*maxLine)+"\n"+caddyError+good+good[:len(good)-4])
 	if s.Lines != 6 || s.Unparsed != 4 || *s.Example != (Example{"log", 3, "oops"}) || s.Bots[0].Hits() != 1 {
 		t.Errorf("got %+v", s)
 	}

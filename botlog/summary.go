@@ -153,6 +153,7 @@ func (l *Log) Summary() (*Summary, error) {
 	return s, nil
 }
 
+// compareKeys gives any fixed order, so that equal logs give equal summaries.
 func compareKeys(a, b tallyKey) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) }
 
 // proxyRule returns whether an address hides the true client, given whether it
