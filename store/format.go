@@ -9,8 +9,8 @@ import (
 	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
 
-// Version is the format of the crawl files that this package writes.
-const Version = 1
+// formatVersion is the format of the crawl files that this package writes.
+const formatVersion = 1
 
 // The buckets of crawl.db. Numbers in keys are big-endian, so they sort.
 const (

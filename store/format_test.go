@@ -12,7 +12,7 @@ import (
 // Each testdata/format-N is a crawl as a release wrote it, and format-N.json is
 // all that this release read from it.
 func TestReleasedFormatsOpenWhole(t *testing.T) {
-	for version := 1; version <= Version; version++ {
+	for version := 1; version <= formatVersion; version++ {
 		fixture, dir := filepath.Join("testdata", fmt.Sprint("format-", version)), t.TempDir()
 		if err := os.CopyFS(dir, os.DirFS(fixture)); err != nil {
 			t.Fatal(err)

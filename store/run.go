@@ -4,8 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tiptoe-crawler/tiptoe/web/page"
-	"github.com/tiptoe-crawler/tiptoe/web/robots"
 	"github.com/tiptoe-crawler/tiptoe/web/urls"
 	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
@@ -72,106 +70,4 @@ type Settings struct {
 	MaxDepth *int     `json:"max_depth,omitempty"`
 	Include  []string `json:"include,omitempty"`
 	Exclude  []string `json:"exclude,omitempty"`
-}
-
-// ProbeKind is the question that a probe asks.
-type ProbeKind string
-
-// The kinds of probe.
-const (
-	ProbeMissing ProbeKind = "missing" // a path that cannot exist
-	ProbeTwin    ProbeKind = "twin"    // a page's path on a www or http twin
-	ProbeAgent   ProbeKind = "agent"   // the start page under tiptoe's own User-Agent
-)
-
-// Probe is a request made to learn about the site, not to record a page.
-type Probe struct {
-	Kind ProbeKind `json:"kind"`
-	// Hops starts with the URL asked for. It ends at an answer that is no
-	// redirect, or with the run's own record of a URL that it redirects to.
-	Hops []Hop `json:"hops"`
-}
-
-// Hop is one answer to a probe.
-type Hop struct {
-	URL        string      `json:"url"`
-	State      visit.State `json:"state"`
-	Reason     string      `json:"reason,omitempty"`
-	Status     int         `json:"status,omitempty"`
-	RedirectTo string      `json:"redirect_to,omitempty"`
-	Challenge  string      `json:"challenge,omitempty"`
-	// The rest describes an HTML answer, as in page.Facts.
-	Title    string `json:"title,omitempty"`
-	Words    int    `json:"words,omitempty"`
-	TextHash uint64 `json:"text_hash,omitempty"`
-	SimHash  uint64 `json:"sim_hash,omitempty"`
-}
-
-// Hop describes a visit to url as a probe's answer. facts may be nil.
-func (v *Visit) Hop(url string, facts *page.Facts) Hop {
-	hop := Hop{URL: url, State: v.State, Reason: v.Reason, Status: v.Status, RedirectTo: v.RedirectTo, Challenge: v.Challenge}
-	if facts != nil {
-		hop.Title, hop.Words, hop.TextHash, hop.SimHash = facts.Title, facts.Words, facts.TextHash, facts.SimHash
-	}
-	return hop
-}
-
-// Comparison is one page rendered as the bot and as a visitor, who loads what
-// robots.txt blocks. It is a sample of the pages that share its blocking rules.
-type Comparison struct {
-	URL    string        `json:"url"`
-	Pages  int           `json:"pages"`  // how many share those rules
-	Blocks []visit.Block `json:"blocks"` // every blocked resource that the visitor loaded
-	Error  string        `json:"error,omitempty"`
-	// Withheld lists what tiptoe itself kept from a render, which makes the
-	// comparison inconclusive.
-	Withheld []string `json:"withheld,omitempty"`
-
-	Loss        Cost   `json:"loss"`
-	BotShot     string `json:"bot_shot,omitempty"` // see Store.Screenshot
-	VisitorShot string `json:"visitor_shot,omitempty"`
-	// Rules has the cost of each blocking line by itself, when there are several.
-	Rules []RuleCost `json:"rules,omitempty"`
-
-	// Fixes mends each robots.txt of the site, by its URL. Fixed is what the
-	// bot still loses when it renders under them.
-	Fixes     map[string]robots.Fix `json:"fixes,omitempty"`
-	Fixed     *Cost                 `json:"fixed,omitempty"`
-	FixedShot string                `json:"fixed_shot,omitempty"`
-}
-
-// CostOf returns what the page loses to one robots.txt line, or nil if the
-// comparison does not show that.
-func (c *Comparison) CostOf(robotsURL string, line int) *Cost {
-	if c.Error != "" || len(c.Withheld) > 0 {
-		return nil
-	}
-	for i, r := range c.Rules {
-		if r.RobotsURL == robotsURL && r.Line == line {
-			return &c.Rules[i].Cost
-		}
-	}
-	for _, b := range c.Blocks {
-		if len(c.Rules) == 0 && b.RobotsURL == robotsURL && b.Line == line {
-			return &c.Loss
-		}
-	}
-	return nil
-}
-
-// Cost is what a render lacks that the visitor's has.
-type Cost struct {
-	page.Loss
-
-	Pixels float64 `json:"pixels"` // the share that differs, from 0 to 1
-}
-
-// IsFree reports whether nothing at all is lost, in content or in looks.
-func (c Cost) IsFree() bool { return c.IsZero() && c.Pixels == 0 }
-
-// RuleCost is what a page loses to one robots.txt line.
-type RuleCost struct {
-	RobotsURL string `json:"robots_url"`
-	Line      int    `json:"line"`
-	Cost      Cost   `json:"cost"`
 }

@@ -8,23 +8,14 @@ package store
 import (
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"runtime/debug"
-	"strconv"
-	"time"
 
 	bolt "go.etcd.io/bbolt"
-	bolterrors "go.etcd.io/bbolt/errors"
 )
 
 // FileName is the name of the crawl file within its folder.
 const FileName = "crawl.db"
-
-// lockWait is how long to wait for another process to let go of the file.
-const lockWait = 500 * time.Millisecond
 
 // Why a crawl file does not open. Each leaves the file as it is.
 var (
@@ -44,181 +35,6 @@ type Store struct {
 	site  string
 	db    *bolt.DB
 	blobs *blobFile
-}
-
-// Open opens the crawl in dir for reading.
-func Open(dir string) (*Store, error) { return open(dir, true) }
-
-// Edit opens the crawl in dir for reading and writing.
-func Edit(dir string) (*Store, error) {
-	// Look before touching: a damaged file must stay as it is.
-	s, err := Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	if err := errors.Join(s.walk(), s.Close()); err != nil {
-		return nil, err
-	}
-	return open(dir, false)
-}
-
-// Create is Edit, but first makes an empty crawl of site if dir holds none.
-// An existing crawl may be of another site: see Site.
-func Create(dir, site string) (*Store, error) {
-	path := filepath.Join(dir, FileName)
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		if err := create(path, site); err != nil {
-			return nil, fmt.Errorf("cannot create a crawl in %s: %w; name another folder with --dir", dir, err)
-		}
-	}
-	return Edit(dir)
-}
-
-// create builds the file under another name, so that a crash leaves none.
-func create(path, site string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	tmp := path + ".new"
-	s, err := initialize(tmp, site, 1)
-	if err != nil {
-		return err
-	}
-	if err := s.Close(); err != nil {
-		return err
-	}
-	return os.Rename(tmp, path)
-}
-
-// initialize makes an empty store whose blob file has the given generation,
-// in place of what a crash may have left at path.
-func initialize(path, site string, generation int) (*Store, error) {
-	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	db, err := bolt.Open(path, 0o644, &bolt.Options{Timeout: lockWait})
-	if err != nil {
-		return nil, err
-	}
-	s := &Store{dir: filepath.Dir(path), site: site, db: db}
-	name := fmt.Sprintf("bodies-%d.dat", generation)
-	err = db.Update(func(tx *bolt.Tx) error {
-		for _, bucket := range []string{bucketMeta, bucketNotes, bucketRobots, bucketRuns} {
-			if _, err := tx.CreateBucket([]byte(bucket)); err != nil {
-				return err
-			}
-		}
-		meta := tx.Bucket([]byte(bucketMeta))
-		return errors.Join(
-			meta.Put([]byte(keyVersion), []byte(strconv.Itoa(Version))),
-			meta.Put([]byte(keySite), []byte(site)),
-			meta.Put([]byte(keyBlobFile), []byte(name)),
-			meta.Put([]byte(keyBlobSize), []byte("0")))
-	})
-	if err == nil {
-		err = s.openBlobs(name, 0, os.O_RDWR|os.O_CREATE)
-	}
-	if err != nil {
-		return nil, errors.Join(err, db.Close())
-	}
-	return s, nil
-}
-
-func open(dir string, readOnly bool) (*Store, error) {
-	path := filepath.Join(dir, FileName)
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("%s %w; run tiptoe crawl first, or name the crawl's folder with --dir", dir, ErrNoCrawl)
-	case err != nil:
-		return nil, err
-	case info.Size() == 0:
-		return nil, damaged(path + " is empty")
-	}
-
-	s := &Store{dir: dir}
-	err = guard(func() (err error) {
-		s.db, err = bolt.Open(path, 0o644, &bolt.Options{
-			ReadOnly: readOnly, Timeout: lockWait, FreelistType: bolt.FreelistMapType,
-		})
-		return err
-	})
-	var pathErr *fs.PathError
-	switch {
-	case errors.Is(err, bolterrors.ErrTimeout):
-		return nil, fmt.Errorf("%s %w; wait for it to end, or stop it", path, ErrBusy)
-	case errors.As(err, &pathErr):
-		return nil, fmt.Errorf("%w; mend that, or name another folder with --dir", err)
-	case errors.Is(err, ErrDamaged):
-		return nil, err
-	case err != nil:
-		return nil, damaged(fmt.Sprintf("%s: %v", path, err))
-	}
-	if err := s.view(s.readMeta); err != nil {
-		return nil, errors.Join(err, s.db.Close())
-	}
-	return s, nil
-}
-
-func (s *Store) readMeta(tx *bolt.Tx) error {
-	path := s.db.Path()
-	if info, err := os.Stat(path); err != nil || info.Size() < tx.Size() {
-		return damaged(path + " is cut off")
-	}
-	meta := tx.Bucket([]byte(bucketMeta))
-	if meta == nil {
-		return damaged(path + " is not a tiptoe crawl")
-	}
-	version, err := strconv.Atoi(string(meta.Get([]byte(keyVersion))))
-	if version > Version {
-		return fmt.Errorf("%s %w (format %d; this one reads up to %d); upgrade tiptoe, or crawl into another --dir",
-			path, ErrNewer, version, Version)
-	}
-	size, sizeErr := strconv.ParseInt(string(meta.Get([]byte(keyBlobSize))), 10, 64)
-	if err != nil || sizeErr != nil {
-		return damaged(path + " does not describe its format")
-	}
-	s.site = string(meta.Get([]byte(keySite)))
-	mode := os.O_RDWR
-	if s.db.IsReadOnly() {
-		mode = os.O_RDONLY
-	}
-	return s.openBlobs(string(meta.Get([]byte(keyBlobFile))), size, mode)
-}
-
-// openBlobs opens the blob file, of which size bytes are committed. A writer
-// drops what a crash left after them.
-func (s *Store) openBlobs(name string, size int64, mode int) error {
-	path := filepath.Join(s.dir, filepath.Base(name))
-	file, err := os.OpenFile(path, mode, 0o644)
-	if errors.Is(err, fs.ErrNotExist) {
-		return damaged(path + " is missing")
-	} else if err != nil {
-		return err
-	}
-	end, err := file.Seek(0, io.SeekEnd)
-	if err == nil && end < size {
-		err = damaged(path + " is cut off")
-	}
-	if err == nil && end > size && mode != os.O_RDONLY {
-		_, err = file.Seek(size, io.SeekStart)
-		err = errors.Join(err, file.Truncate(size))
-	}
-	if err != nil {
-		return errors.Join(err, file.Close())
-	}
-	s.blobs = newBlobFile(file, size)
-	return nil
-}
-
-// walk touches every page of the B-tree, so that damage shows at once.
-func (s *Store) walk() error {
-	return s.view(func(tx *bolt.Tx) error {
-		return tx.ForEach(func(_ []byte, b *bolt.Bucket) error {
-			b.Stats()
-			return nil
-		})
-	})
 }
 
 // Check runs bbolt's full consistency check.

@@ -1,0 +1,70 @@
+package store
+
+import (
+	"github.com/tiptoe-crawler/tiptoe/web/page"
+	"github.com/tiptoe-crawler/tiptoe/web/robots"
+	"github.com/tiptoe-crawler/tiptoe/web/visit"
+)
+
+// Comparison is one page rendered as the bot and as a visitor, who loads what
+// robots.txt blocks. It is a sample of the pages that share its blocking rules.
+type Comparison struct {
+	URL    string        `json:"url"`
+	Pages  int           `json:"pages"`  // how many share those rules
+	Blocks []visit.Block `json:"blocks"` // every blocked resource that the visitor loaded
+	Error  string        `json:"error,omitempty"`
+	// Withheld lists what tiptoe itself kept from a render, which makes the
+	// comparison inconclusive.
+	Withheld []string `json:"withheld,omitempty"`
+
+	Loss        Cost   `json:"loss"`
+	BotShot     string `json:"bot_shot,omitempty"` // see Store.Screenshot
+	VisitorShot string `json:"visitor_shot,omitempty"`
+	// Rules has the cost of each blocking line by itself, when there are several.
+	Rules []RuleCost `json:"rules,omitempty"`
+
+	// Fixes mends each robots.txt of the site, by its URL. Fixed is what the
+	// bot still loses when it renders under them.
+	Fixes     map[string]robots.Fix `json:"fixes,omitempty"`
+	Fixed     *Cost                 `json:"fixed,omitempty"`
+	FixedShot string                `json:"fixed_shot,omitempty"`
+}
+
+// IsConclusive reports whether the renders differ by robots.txt alone.
+func (c *Comparison) IsConclusive() bool { return c.Error == "" && len(c.Withheld) == 0 }
+
+// CostOf returns what the page loses to one robots.txt line, or nil if the
+// comparison does not show that.
+func (c *Comparison) CostOf(robotsURL string, line int) *Cost {
+	if !c.IsConclusive() {
+		return nil
+	}
+	for i, r := range c.Rules {
+		if r.RobotsURL == robotsURL && r.Line == line {
+			return &c.Rules[i].Cost
+		}
+	}
+	for _, b := range c.Blocks {
+		if len(c.Rules) == 0 && b.RobotsURL == robotsURL && b.Line == line {
+			return &c.Loss
+		}
+	}
+	return nil
+}
+
+// Cost is what a render lacks that the visitor's has.
+type Cost struct {
+	page.Loss
+
+	Pixels float64 `json:"pixels"` // the share that differs, from 0 to 1
+}
+
+// IsFree reports whether nothing at all is lost, in content or in looks.
+func (c Cost) IsFree() bool { return c.IsZero() && c.Pixels == 0 }
+
+// RuleCost is what a page loses to one robots.txt line.
+type RuleCost struct {
+	RobotsURL string `json:"robots_url"`
+	Line      int    `json:"line"`
+	Cost      Cost   `json:"cost"`
+}

@@ -1,0 +1,48 @@
+package store
+
+import (
+	"github.com/tiptoe-crawler/tiptoe/web/page"
+	"github.com/tiptoe-crawler/tiptoe/web/visit"
+)
+
+// ProbeKind is the question that a probe asks.
+type ProbeKind string
+
+// The kinds of probe.
+const (
+	ProbeMissing ProbeKind = "missing" // a path that cannot exist
+	ProbeTwin    ProbeKind = "twin"    // a page's path on a www or http twin
+	ProbeAgent   ProbeKind = "agent"   // the start page under tiptoe's own User-Agent
+)
+
+// Probe is a request made to learn about the site, not to record a page.
+type Probe struct {
+	Kind ProbeKind `json:"kind"`
+	// Hops starts with the URL asked for. It ends at an answer that is no
+	// redirect, or with the run's own record of a URL that it redirects to.
+	Hops []Hop `json:"hops"`
+}
+
+// Hop is one answer to a probe.
+type Hop struct {
+	URL        string      `json:"url"`
+	State      visit.State `json:"state"`
+	Reason     string      `json:"reason,omitempty"`
+	Status     int         `json:"status,omitempty"`
+	RedirectTo string      `json:"redirect_to,omitempty"`
+	Challenge  string      `json:"challenge,omitempty"`
+	// The rest describes an HTML answer, as in page.Facts.
+	Title    string `json:"title,omitempty"`
+	Words    int    `json:"words,omitempty"`
+	TextHash uint64 `json:"text_hash,omitempty"`
+	SimHash  uint64 `json:"sim_hash,omitempty"`
+}
+
+// Hop describes a visit to url as a probe's answer. facts may be nil.
+func (v *Visit) Hop(url string, facts *page.Facts) Hop {
+	hop := Hop{URL: url, State: v.State, Reason: v.Reason, Status: v.Status, RedirectTo: v.RedirectTo, Challenge: v.Challenge}
+	if facts != nil {
+		hop.Title, hop.Words, hop.TextHash, hop.SimHash = facts.Title, facts.Words, facts.TextHash, facts.SimHash
+	}
+	return hop
+}
