@@ -25,12 +25,10 @@ func (a *album) comparisons() []store.Comparison {
 	return slices.SortedStableFunc(slices.Values(a.Run.Comparisons), func(x, y store.Comparison) int { return site.CompareCost(&y.Loss, &x.Loss) })
 }
 
-func conclusive(c store.Comparison) bool { return c.Error == "" && len(c.Withheld) == 0 }
-
 // worstBlock is the comparison for the overview, if any page loses content.
 func (a *album) worstBlock() any {
 	for _, c := range a.comparisons() {
-		if conclusive(c) && !c.Loss.IsZero() {
+		if c.IsConclusive() && !c.Loss.IsZero() {
 			c.FixedShot = ""
 			return shell.Section([]any{"What robots.txt costs ", shell.URL(c.URL)}, shell.Beside(
 				a.shots(c), lossFacts(c), shell.P(shell.Link("blocked", "All blocked resources, and the fix →"))))
@@ -43,7 +41,7 @@ func (a *album) worstBlock() any {
 func (a *album) sections() (sections []any) {
 	var harmless []any
 	for _, c := range a.comparisons() {
-		if conclusive(c) && lossSeverity(&c.Loss) == "" {
+		if c.IsConclusive() && lossSeverity(&c.Loss) == "" {
 			harmless = append(harmless, a.section(c))
 		} else {
 			sections = append(sections, a.section(c))

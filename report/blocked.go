@@ -7,7 +7,6 @@ import (
 	"github.com/tiptoe-crawler/tiptoe/audit"
 	"github.com/tiptoe-crawler/tiptoe/report/shell"
 	"github.com/tiptoe-crawler/tiptoe/report/term"
-	"github.com/tiptoe-crawler/tiptoe/store"
 	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
 
@@ -80,10 +79,3 @@ func ruleText(b visit.Block) []any {
 
 // resourceLink leads to the pages that load a resource, on whichever host it is.
 func resourceLink(url string) shell.Part { return shell.Part{Kind: "known", Args: []any{url}} }
-
-func lossBadge(c *store.Cost) shell.Part {
-	if c == nil {
-		return shell.Muted("not measured")
-	}
-	return shell.Badge(tone(lossSeverity(c)), Loss(c))
-}

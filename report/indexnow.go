@@ -22,7 +22,7 @@ func Announcements(w io.Writer, format string, changes []indexnow.Change) error 
 		for i, c := range changes {
 			list[i] = announcementRow{c.URL, c.Kind, audit.Time{Time: c.NotBefore}}
 		}
-		return rows.NewWriter[announcementRow](w, format).WriteAll(rows.Of(list))
+		return rows.Write(w, format, list)
 	}
 	out := term.New(w)
 	for _, c := range changes {

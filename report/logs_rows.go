@@ -62,7 +62,7 @@ func Identities(w io.Writer, format string, ids []botlog.Identity) error {
 		width = max(width, len(list[i].IP))
 	}
 	if format != "text" {
-		return rows.NewWriter[identityRow](w, format).WriteAll(rows.Of(list))
+		return rows.Write(w, format, list)
 	}
 	out := term.New(w)
 	tints := map[botlog.Verdict]func(string) term.Text{botlog.Genuine: term.Green, botlog.Fake: term.Red, botlog.Unknown: term.Yellow}

@@ -42,7 +42,7 @@ func LogsText(w io.Writer, s *botlog.Summary) error {
 	if len(s.Impostors) > 0 {
 		out.Printf("\n%s\n", term.Bold("Fake bots"))
 	}
-	for _, i := range s.Impostors[:min(len(s.Impostors), logTextURLs)] {
+	for _, i := range first(s.Impostors, logTextURLs) {
 		out.Printf("  %9s  %s\n", term.Number(i.Hits), strings.TrimSpace(i.IP.String()+" "+i.Hostname))
 	}
 	return out.Err()

@@ -98,10 +98,10 @@ func dailyHits(s *botlog.Summary, b *botlog.Bot) []shell.Figure {
 	for _, day := range b.Days {
 		hits[day.Date] = day.Hits
 	}
-	first := min(s.First.Format(time.DateOnly), b.Days[0].Date)
+	start := min(s.First.Format(time.DateOnly), b.Days[0].Date)
 	day, _ := time.Parse(time.DateOnly, max(s.Last.Format(time.DateOnly), b.Days[len(b.Days)-1].Date))
 	var figures []shell.Figure
-	for ; len(figures) < logDays && day.Format(time.DateOnly) >= first; day = day.AddDate(0, 0, -1) {
+	for ; len(figures) < logDays && day.Format(time.DateOnly) >= start; day = day.AddDate(0, 0, -1) {
 		figures = append(figures, shell.Figure{Label: day.Format("2 Jan 2006"), Value: hits[day.Format(time.DateOnly)]})
 	}
 	slices.Reverse(figures)

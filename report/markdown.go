@@ -55,9 +55,8 @@ func (r *Report) markdownGroup(md *markdown, g *group) {
 
 // markdown is a document in which only the formats of lines are markup.
 type markdown struct {
-	text   strings.Builder
-	full   bool
-	active *regexp.Regexp
+	text strings.Builder
+	full bool
 }
 
 // add writes whole lines, as long as they fit.
@@ -71,7 +70,7 @@ func (md *markdown) add(lines string) {
 func (md *markdown) line(format string, texts ...string) {
 	args := make([]any, len(texts))
 	for i, text := range texts {
-		text = md.escape(clip(term.Clean(text), 2*screenText))
+		text = escapeMarkdown(clip(term.Clean(text), 2*screenText))
 		if strings.HasPrefix(format, "|") { // a cell ends at any bare "|", even in a code span
 			text = strings.NewReplacer(`\|`, `\ \|`, "|", `\|`).Replace(text)
 		}
@@ -80,16 +79,15 @@ func (md *markdown) line(format string, texts ...string) {
 	md.add(fmt.Sprintf(format, args...))
 }
 
-// escape puts each word that could be markup, a link or a mention in a code
-// span. Backslashes would not do: GitHub finds mentions and links after it has
-// removed them.
-func (md *markdown) escape(text string) string {
-	if md.active == nil {
-		md.active = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&#@$]|://|(?i:www\\.)|^[-+=]+$|^\\d+[.)]$|:[-+\\w]+:")
-	}
+// activeWord matches a word that could be markup, a link or a mention.
+var activeWord = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&#@$]|://|(?i:www\\.)|^[-+=]+$|^\\d+[.)]$|:[-+\\w]+:")
+
+// escapeMarkdown puts each active word in a code span. Backslashes would not do:
+// GitHub finds mentions and links after it has removed them.
+func escapeMarkdown(text string) string {
 	words := strings.Fields(text)
 	for i, word := range words {
-		if md.active.MatchString(word) {
+		if activeWord.MatchString(word) {
 			code := strings.TrimRight(word, ".,;)")
 			words[i] = "`" + strings.ReplaceAll(code, "`", "'") + "`" + word[len(code):]
 		}

@@ -62,7 +62,7 @@ func (r *Report) robotsStatus(file audit.RobotsFile) string {
 		return string(file.Reason) + "."
 	case file.StandIn:
 		return "This is your --robots-file, in place of the site's. " + group
-	case file.Status/100 != 2:
+	case !visit.IsSuccess(int(file.Status)):
 		return fmt.Sprintf("It answers %d, so bots may fetch everything.", file.Status)
 	}
 	return group

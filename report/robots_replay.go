@@ -79,7 +79,7 @@ func flipGroups(out *term.Printer, flips []audit.Flip, heading func(audit.Flip) 
 		slices.SortStableFunc(group, func(a, b audit.Flip) int {
 			return cmp.Or(cmp.Compare(b.Clicks, a.Clicks), cmp.Compare(b.Pages, a.Pages))
 		})
-		for _, f := range group[:min(len(group), flipsPerRule)] {
+		for _, f := range first(group, flipsPerRule) {
 			out.Printf("    %s  %s\n", f.URL, term.Dim(flipKind(f)))
 		}
 		if more := len(group) - flipsPerRule; more > 0 {

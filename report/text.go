@@ -8,6 +8,7 @@ import (
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
 	"github.com/tiptoe-crawler/tiptoe/report/term"
+	"github.com/tiptoe-crawler/tiptoe/web/page"
 )
 
 // What fits on one screen.
@@ -115,23 +116,6 @@ func (r *Report) printGroups(out *term.Printer, groups []*group, detailed int) {
 	}
 }
 
-// example is a finding as it stands below its check's title, which it does not repeat.
-func (r *Report) example(f audit.Finding) string {
-	if where := r.where(f); where != "" && f.Message == r.Check(f.Check).Title {
-		return clip(where, screenText)
-	}
-	return r.sentence(f)
-}
-
-// sentence says what was found, and where.
-func (r *Report) sentence(f audit.Finding) string {
-	text := clip(r.short(f.Message), screenText)
-	if where := r.where(f); where != "" {
-		text += " (" + clip(where, screenText) + ")"
-	}
-	return text
-}
-
 // blockedCode returns the blocked scripts, stylesheets and data, and how many
 // blocked resources that leaves out.
 func (r *Report) blockedCode() (code []audit.BlockedResource, rest int) {
@@ -180,4 +164,9 @@ func (r *Report) printBlocked(out *term.Printer) {
 	} else if len(r.Run.Comparisons) > 0 {
 		out.Printf("  %s\n", term.Dim("Losses are measured on a sample of "+term.Count(len(r.Run.Comparisons), "page")+"."))
 	}
+}
+
+// isCode is true of the resources that a summary names one by one.
+func isCode(kind page.Kind) bool {
+	return kind == page.Script || kind == page.Stylesheet || kind == page.Data
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/goccy/go-yaml/ast"
-
 	"github.com/tiptoe-crawler/tiptoe/audit"
 	"github.com/tiptoe-crawler/tiptoe/report"
 	"github.com/tiptoe-crawler/tiptoe/store"
@@ -87,39 +85,4 @@ func (a *app) withAuditOf(ctx context.Context, open func(dir string) (*store.Sto
 		return err
 	}
 	return use(au, r)
-}
-
-// checkAuditKeys adds the config file's entries to the audit one by one, and so
-// finds the line of the first that is wrong.
-func (a *app) checkAuditKeys(nodes map[string]ast.Node) error {
-	opts := audit.Options{Checks: map[string]audit.Override{}}
-	for _, key := range []string{"extract", "expect", "checks"} {
-		for i, entry := range entries(nodes[key]) {
-			switch name := entry.GetToken().Value; key {
-			case "extract":
-				opts.Extract = a.file.Extract[:i+1]
-			case "expect":
-				opts.Expect = a.file.Expect[:i+1]
-			default:
-				opts.Checks[name] = a.file.Checks[name]
-			}
-			if err := opts.Validate(); err != nil {
-				return yamlError(a.config, entry.GetToken().Position.Line, err)
-			}
-		}
-	}
-	return nil
-}
-
-// entries returns the items of a list, or the keys of a mapping.
-func entries(node ast.Node) (list []ast.Node) {
-	switch node := node.(type) {
-	case *ast.SequenceNode:
-		return node.Values
-	case *ast.MappingNode:
-		for _, entry := range node.Values {
-			list = append(list, entry.Key)
-		}
-	}
-	return list
 }

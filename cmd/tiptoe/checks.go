@@ -42,7 +42,7 @@ func (a *app) runChecks(args []string) error {
 	case a.format == "json":
 		return a.printJSON(object)
 	case a.format != "text":
-		return rows.NewWriter[*audit.Check](a.stdout, a.format).WriteAll(rows.Of(list))
+		return printRows(a, list)
 	case len(args) > 0:
 		report.PrintCheck(out, list[0])
 	default:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"reflect"
 	"strings"
 
@@ -12,8 +11,6 @@ import (
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/spf13/pflag"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
 )
@@ -140,12 +137,37 @@ func spaceHint(text string) string {
 	return ""
 }
 
-// readText reads a file that a person saved, in UTF-8 or as its BOM says.
-func readText(path string) (string, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return "", err
+// checkAuditKeys adds the config file's entries to the audit one by one, and so
+// finds the line of the first that is wrong.
+func (a *app) checkAuditKeys(nodes map[string]ast.Node) error {
+	opts := audit.Options{Checks: map[string]audit.Override{}}
+	for _, key := range []string{"extract", "expect", "checks"} {
+		for i, entry := range entries(nodes[key]) {
+			switch name := entry.GetToken().Value; key {
+			case "extract":
+				opts.Extract = a.file.Extract[:i+1]
+			case "expect":
+				opts.Expect = a.file.Expect[:i+1]
+			default:
+				opts.Checks[name] = a.file.Checks[name]
+			}
+			if err := opts.Validate(); err != nil {
+				return yamlError(a.config, entry.GetToken().Position.Line, err)
+			}
+		}
 	}
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
-	return text, err
+	return nil
+}
+
+// entries returns the items of a list, or the keys of a mapping.
+func entries(node ast.Node) (list []ast.Node) {
+	switch node := node.(type) {
+	case *ast.SequenceNode:
+		return node.Values
+	case *ast.MappingNode:
+		for _, entry := range node.Values {
+			list = append(list, entry.Key)
+		}
+	}
+	return list
 }

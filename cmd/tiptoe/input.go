@@ -3,7 +3,11 @@ package main
 import (
 	"bufio"
 	"io"
+	"os"
 	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/tiptoe-crawler/tiptoe/report/term"
 )
@@ -41,4 +45,14 @@ func (a *app) hasInput() bool {
 		a.notice("Nothing came on standard input within " + inputWait.String() + ". To wait for it, give - as the URL.")
 		return false
 	}
+}
+
+// readText reads a file that a person saved, in UTF-8 or as its BOM says.
+func readText(path string) (string, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	return text, err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/tiptoe-crawler/tiptoe/audit/moves"
 	"github.com/tiptoe-crawler/tiptoe/crawler"
 	"github.com/tiptoe-crawler/tiptoe/report"
+	"github.com/tiptoe-crawler/tiptoe/report/rows"
 	"github.com/tiptoe-crawler/tiptoe/store"
 	"github.com/tiptoe-crawler/tiptoe/web/sheet"
 )
@@ -33,7 +34,7 @@ can be indexed. FILE is - for standard input.
 }
 
 func (a *app) runRedirects(ctx context.Context, path string) error {
-	if err := a.checkFormat("text", "json", "jsonl", "csv"); err != nil {
+	if err := a.checkFormat("text", "json", rows.JSONL, rows.CSV); err != nil {
 		return err
 	}
 	if a.maxHops < 1 {
@@ -47,13 +48,13 @@ func (a *app) runRedirects(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	rows, err := cfg.ReadMap(data, a.site, a.newSite)
+	redirects, err := cfg.ReadMap(data, a.site, a.newSite)
 	if errors.Is(err, sheet.ErrNoBase) {
 		return fmt.Errorf("%s: %w; name it with --site https://www.example.com", path, err)
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	results, err := a.testMap(ctx, cfg, rows)
+	results, err := a.testMap(ctx, cfg, redirects)
 	if errors.Is(err, crawler.ErrWhichSite) {
 		return fmt.Errorf("%w; name it with --site or --new-site", err)
 	} else if err != nil {
@@ -75,7 +76,7 @@ func (a *app) runRedirects(ctx context.Context, path string) error {
 }
 
 // testMap crawls into a folder that it then removes.
-func (a *app) testMap(ctx context.Context, cfg crawler.Config, rows []sheet.Redirect) ([]moves.Result, error) {
+func (a *app) testMap(ctx context.Context, cfg crawler.Config, redirects []sheet.Redirect) ([]moves.Result, error) {
 	var err error
 	if cfg.Dir, err = os.MkdirTemp("", "tiptoe-redirects-"); err != nil {
 		return nil, err
@@ -94,5 +95,5 @@ func (a *app) testMap(ctx context.Context, cfg crawler.Config, rows []sheet.Redi
 		return nil, err
 	}
 	defer st.Close()
-	return moves.Judge(ctx, st, rows, a.maxHops)
+	return moves.Judge(ctx, st, redirects, a.maxHops)
 }

@@ -2,17 +2,17 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/tiptoe-crawler/tiptoe/audit"
 	"github.com/tiptoe-crawler/tiptoe/audit/access"
 	"github.com/tiptoe-crawler/tiptoe/report"
+	"github.com/tiptoe-crawler/tiptoe/report/rows"
 	"github.com/tiptoe-crawler/tiptoe/web/bots"
 	"github.com/tiptoe-crawler/tiptoe/web/robots"
 	"github.com/tiptoe-crawler/tiptoe/web/sheet"
@@ -36,9 +36,9 @@ The exit code is 1 if a URL is blocked, or in a replay newly blocked.`,
 		Example: `  tiptoe robots example.com
   tiptoe robots example.com /cart /search?q=tea --as googlebot,gptbot
   tiptoe robots new-robots.txt --dir tiptoe-example.com`,
-		Args: between(1, 1<<30),
+		Args: between(1, math.MaxInt),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := a.checkFormat("text", "json", "jsonl", "csv"); err != nil {
+			if err := a.checkFormat("text", "json", rows.JSONL, rows.CSV); err != nil {
 				return err
 			}
 			// A config file's dir is there for other commands too.
@@ -148,36 +148,4 @@ func (a *app) robotsTargets(origin string, args []string, stdinFree bool) ([]str
 		return nil, err
 	}
 	return access.Targets(origin, args, list)
-}
-
-func (a *app) runReplay(ctx context.Context, args []string) error {
-	if len(args) > 1 || !isRobotsFile(args[0]) {
-		return errors.New("--dir replays a file against the URLs of that crawl: tiptoe robots FILE --dir DIR")
-	}
-	body, err := a.readInput(args[0], 2*robots.MaxSize)
-	if err != nil {
-		return err
-	}
-	return a.withAudit(ctx, func(_ *auditor, r *report.Report) error { return a.replay(ctx, r.Result, args[0], body) })
-}
-
-func (a *app) replay(ctx context.Context, result *audit.Result, source string, body []byte) error {
-	list := access.Bots(a.crawl.Bot)
-	if as := a.all.Lookup("as"); !as.Changed && a.crawl.Bot == as.DefValue {
-		list = access.Bots(result.Run.Settings.Bot)
-	}
-	replays, err := result.Replay(ctx, body, list...)
-	switch {
-	case err != nil:
-	case a.format == "text":
-		err = report.ReplayText(a.stdout, result, access.Read(source, visit.RobotsFile{Body: body}, list), replays)
-	case a.format == "json":
-		err = a.printJSON(map[string]any{"source": source, "run": result.Run.Number, "replays": replays})
-	default:
-		err = printRows(a, report.FlipRows(replays))
-	}
-	if err == nil && slices.ContainsFunc(replays, func(r audit.Replay) bool { return len(r.Blocked) > 0 }) {
-		return errFails
-	}
-	return err
 }

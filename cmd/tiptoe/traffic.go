@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,12 +25,8 @@ func (a *app) readTraffic() (*traffic.Export, error) {
 	}
 	var files []traffic.File
 	for _, path := range tablesIn(a.traffic) {
-		in, err := a.openInput(path)
+		data, err := a.readInput(path, traffic.MaxBytes)
 		if err != nil {
-			return nil, fmt.Errorf("--traffic: %w", err)
-		}
-		data, err := io.ReadAll(io.LimitReader(in, traffic.MaxBytes+1))
-		if in.Close(); err != nil {
 			return nil, fmt.Errorf("--traffic: %w", err)
 		}
 		files = append(files, traffic.File{Name: path, Data: data})

@@ -16,6 +16,7 @@ import (
 
 	"github.com/tiptoe-crawler/tiptoe/botlog"
 	"github.com/tiptoe-crawler/tiptoe/report"
+	"github.com/tiptoe-crawler/tiptoe/report/rows"
 )
 
 // verifyFlags say how addresses are verified.
@@ -36,7 +37,7 @@ fake, or else 2 if a lookup failed.`,
 }
 
 func (a *app) runVerify(ctx context.Context, args []string) error {
-	if err := a.checkFormat("text", "jsonl", "csv"); err != nil {
+	if err := a.checkFormat("text", rows.JSONL, rows.CSV); err != nil {
 		return err
 	}
 	ips := make([]netip.Addr, len(args))

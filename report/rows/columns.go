@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 )
 
 // A column is one value of a row, however deep it lies.
@@ -98,39 +96,4 @@ func timeText(t time.Time) string {
 		return ""
 	}
 	return t.UTC().Format("2006-01-02T15:04:05.000Z07:00")
-}
-
-// harmless puts an apostrophe before what a spreadsheet would compute. Where the
-// separator is a semicolon, a spreadsheet starts a cell after each of those too.
-func harmless(s string) string {
-	if strings.ContainsFunc(s, isCommand) {
-		s = strings.Map(func(r rune) rune {
-			if isCommand(r) {
-				return unicode.ReplacementChar
-			}
-			return r
-		}, s)
-	}
-	var safe strings.Builder
-	done := 0
-	for start := 0; ; {
-		if isFormula(s[start:]) {
-			safe.WriteString(s[done:start] + "'")
-			done = start
-		}
-		next := strings.IndexAny(s[start:], ";\t\n")
-		if next < 0 {
-			break
-		}
-		start += next + 1
-	}
-	if safe.Len() == 0 {
-		return s
-	}
-	return safe.String() + s[done:]
-}
-
-func isFormula(s string) bool {
-	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(s, " \t\n\""))
-	return strings.ContainsRune("=+-@＝＋－＠", first)
 }

@@ -7,16 +7,13 @@ package rows
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"encoding/csv"
 	"encoding/json"
-	"fmt"
 	"io"
 	"iter"
 	"reflect"
 	"slices"
-	"unicode"
 )
 
 // The formats, as --format names them.
@@ -85,6 +82,11 @@ func (w *Writer[T]) WriteAll(rows iter.Seq2[T, error]) error {
 	return w.Flush()
 }
 
+// Write writes the rows of a slice, as a Writer of that format would.
+func Write[T any](w io.Writer, format string, rows []T) error {
+	return NewWriter[T](w, format).WriteAll(Of(rows))
+}
+
 // Of yields the rows of a slice, for WriteAll.
 func Of[T any](rows []T) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
@@ -108,32 +110,3 @@ func (w *Writer[T]) head() error {
 	}
 	return w.csv.Write(w.cells)
 }
-
-// NewEncoder returns a JSON encoder that leaves "&" in URLs readable, and
-// escapes every character that a terminal might obey.
-func NewEncoder(w io.Writer) *json.Encoder {
-	enc := json.NewEncoder(escaper{w})
-	enc.SetEscapeHTML(false)
-	return enc
-}
-
-// An escaper gets whole JSON values, which have these characters only in strings.
-type escaper struct{ w io.Writer }
-
-func (e escaper) Write(p []byte) (int, error) {
-	if !bytes.ContainsFunc(p, isCommand) {
-		return e.w.Write(p)
-	}
-	var safe bytes.Buffer
-	for _, r := range string(p) {
-		if isCommand(r) {
-			fmt.Fprintf(&safe, `\u%04x`, r)
-		} else {
-			safe.WriteRune(r)
-		}
-	}
-	_, err := e.w.Write(safe.Bytes())
-	return len(p), err
-}
-
-func isCommand(r rune) bool { return r != '\n' && r != '\t' && unicode.IsControl(r) }

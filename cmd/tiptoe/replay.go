@@ -1,0 +1,45 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/audit/access"
+	"github.com/tiptoe-crawler/tiptoe/report"
+	"github.com/tiptoe-crawler/tiptoe/web/robots"
+	"github.com/tiptoe-crawler/tiptoe/web/visit"
+)
+
+func (a *app) runReplay(ctx context.Context, args []string) error {
+	if len(args) > 1 || !isRobotsFile(args[0]) {
+		return errors.New("--dir replays a file against the URLs of that crawl: tiptoe robots FILE --dir DIR")
+	}
+	body, err := a.readInput(args[0], 2*robots.MaxSize)
+	if err != nil {
+		return err
+	}
+	return a.withAudit(ctx, func(_ *auditor, r *report.Report) error { return a.replay(ctx, r.Result, args[0], body) })
+}
+
+func (a *app) replay(ctx context.Context, result *audit.Result, source string, body []byte) error {
+	list := access.Bots(a.crawl.Bot)
+	if as := a.all.Lookup("as"); !as.Changed && a.crawl.Bot == as.DefValue {
+		list = access.Bots(result.Run.Settings.Bot)
+	}
+	replays, err := result.Replay(ctx, body, list...)
+	switch {
+	case err != nil:
+	case a.format == "text":
+		err = report.ReplayText(a.stdout, result, access.Read(source, visit.RobotsFile{Body: body}, list), replays)
+	case a.format == "json":
+		err = a.printJSON(map[string]any{"source": source, "run": result.Run.Number, "replays": replays})
+	default:
+		err = printRows(a, report.FlipRows(replays))
+	}
+	if err == nil && slices.ContainsFunc(replays, func(r audit.Replay) bool { return len(r.Blocked) > 0 }) {
+		return errFails
+	}
+	return err
+}

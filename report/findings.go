@@ -1,0 +1,82 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/report/term"
+)
+
+// A group is the findings of one check, in the audit's order.
+type group struct {
+	*audit.Check
+	findings []audit.Finding
+}
+
+// groups returns the checks that have a wanted finding, the gravest first.
+func (r *Report) groups(wanted func(audit.Finding) bool) []*group {
+	var list []*group
+	byName := map[string]*group{}
+	for _, f := range r.Findings {
+		if !wanted(f) {
+			continue
+		}
+		if byName[f.Check] == nil {
+			byName[f.Check] = &group{Check: r.Check(f.Check)}
+			list = append(list, byName[f.Check])
+		}
+		byName[f.Check].findings = append(byName[f.Check].findings, f)
+	}
+	return list
+}
+
+// sharedFix is the fix for all of the findings, or "" if each has its own.
+func (g *group) sharedFix() string {
+	fix := g.findings[0].Fix
+	if slices.ContainsFunc(g.findings, func(f audit.Finding) bool { return f.Fix != fix }) {
+		return ""
+	}
+	return fix
+}
+
+// needsWork is true of an error or warning that no baseline accepts.
+func needsWork(f audit.Finding) bool { return f.Severity != audit.Note && !f.Known }
+
+// where names a finding's first page and counts the rest. It is "" when the
+// message has said it all.
+func (r *Report) where(f audit.Finding) string {
+	pages := f.URLs
+	if len(f.NewURLs) > 0 {
+		pages = f.NewURLs
+	}
+	isPage := func(word string) bool { return strings.TrimRight(word, ",;:") == pages[0] }
+	if len(pages) == 0 || len(f.URLs) == 1 && (pages[0] == f.Subject || slices.ContainsFunc(strings.Fields(f.Message), isPage)) {
+		return ""
+	}
+	text := "on " + r.short(pages[0])
+	if len(pages) > 1 {
+		text += " and " + term.Count(len(pages)-1, "more page")
+	}
+	if len(f.NewURLs) > 0 {
+		text = "newly " + text
+	}
+	return text
+}
+
+// example is a finding as it stands below its check's title, which it does not repeat.
+func (r *Report) example(f audit.Finding) string {
+	if where := r.where(f); where != "" && f.Message == r.Check(f.Check).Title {
+		return clip(where, screenText)
+	}
+	return r.sentence(f)
+}
+
+// sentence says what was found, and where.
+func (r *Report) sentence(f audit.Finding) string {
+	text := clip(r.short(f.Message), screenText)
+	if where := r.where(f); where != "" {
+		text += " (" + clip(where, screenText) + ")"
+	}
+	return text
+}

@@ -1,0 +1,58 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/report/shell"
+	"github.com/tiptoe-crawler/tiptoe/report/term"
+	"github.com/tiptoe-crawler/tiptoe/store"
+)
+
+const compareHint = "Crawl with --compare to measure what each block costs a page. It requests the blocked files."
+
+// unmeasured reports whether --compare would have more to say.
+func (r *Report) unmeasured() bool { return len(r.Blocked) > 0 && !r.Run.Settings.Compare }
+
+// Loss says in a few words what a block costs a page. It is "" for nil.
+func Loss(c *store.Cost) string {
+	if c == nil {
+		return ""
+	}
+	var lost []string
+	if c.Words > 0 {
+		lost = append(lost, term.Number(c.Words)+" of "+term.Count(c.TotalWords, "word"))
+	}
+	if c.Links > 0 {
+		lost = append(lost, term.Count(c.Links, "link"))
+	}
+	switch lost = append(lost, c.Tags...); {
+	case len(lost) > 0:
+		return "loses " + strings.Join(lost, ", ")
+	case percent(c.Pixels) > 0:
+		return fmt.Sprintf("%d%% of pixels differ", percent(c.Pixels))
+	}
+	return "no loss"
+}
+
+// lossSeverity is Error for lost content, Warning for a changed look, and else "".
+func lossSeverity(c *store.Cost) audit.Severity {
+	switch {
+	case !c.IsZero():
+		return audit.Error
+	case percent(c.Pixels) > 0:
+		return audit.Warning
+	}
+	return ""
+}
+
+func percent(share float64) int { return int(math.Round(100 * share)) }
+
+func lossBadge(c *store.Cost) shell.Part {
+	if c == nil {
+		return shell.Muted("not measured")
+	}
+	return shell.Badge(tone(lossSeverity(c)), Loss(c))
+}
