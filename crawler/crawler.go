@@ -88,7 +88,7 @@ func Run(ctx context.Context, cfg Config) (*store.Run, error) {
 	}
 
 	err = r.crawl(ctx)
-	if errors.Is(err, ErrStart) && r.info.Pages == 0 {
+	if errors.Is(err, ErrStart) && r.before.Pages == 0 {
 		return nil, errors.Join(err, r.store.Discard(r.number))
 	}
 	if err = cmp.Or(err, r.store.Close()); err != nil {

@@ -149,9 +149,11 @@ func (r *run) learnFromSeed(a *answer) {
 	})
 }
 
-// isTwin also takes a development server's move to https on another port.
+// isTwin also takes a development server's move to www, or to https on another port.
 func isTwin(from, to string) bool {
-	return urls.AreTwins(from, to) || urls.Host(from) == urls.Host(to) && strings.HasPrefix(from, "http:") && strings.HasPrefix(to, "https:")
+	bare := func(origin string) string { return strings.Replace(origin, "://www.", "://", 1) }
+	return urls.AreTwins(from, to) || bare(from) == bare(to) ||
+		urls.Host(from) == urls.Host(to) && strings.HasPrefix(from, "http:") && strings.HasPrefix(to, "https:")
 }
 
 // adopt makes twin one of the site's origins. No worker may be running.

@@ -18,7 +18,7 @@ import (
 // that a URL shows by itself, see urls.Trap.
 const (
 	// maxCopies is how many URLs may differ only in their query and show the same
-	// text, as session ids make them.
+	// text, or differ only in a session id.
 	maxCopies = 20
 
 	// A page that offers to add minFilters parameters to its own query is one of
@@ -32,8 +32,9 @@ const (
 )
 
 var (
-	date   = regexp.MustCompile(`(?i)(?:\D|^)((?:19|20)\d\d)[-/]?(?:0[1-9]|1[0-2])(?:[-/]?[0-3]\d)?(?:\D|$)|[?&;](?:y|yr|\w*year)=((?:19|20)\d\d)(?:\D|$)`)
-	digits = regexp.MustCompile(`\d+`)
+	date      = regexp.MustCompile(`(?i)(?:\D|^)((?:19|20)\d\d)[-/]?(?:0[1-9]|1[0-2])(?:[-/]?[0-3]\d)?(?:\D|$)|[?&;](?:y|yr|\w*year)=((?:19|20)\d\d)(?:\D|$)`)
+	sessionID = regexp.MustCompile(`(?i)[?&;](?:\w*sess(?:ion)?_?id|sid|oscsid|zenid)=[\w.,-]{16,}`)
+	digits    = regexp.MustCompile(`\d+`)
 )
 
 // A suspect is what one document shows of being in a trap.
@@ -50,6 +51,9 @@ func (s *scope) suspect(url string, depth int, facts *page.Facts) *suspect {
 	p := &suspect{url: url, path: path, folder: path[:strings.LastIndexByte(path, '/')+1], tally: &s.tally}
 	if i := strings.IndexAny(url, "?;"); i >= 0 && len(facts.Links) > 0 {
 		p.isCopy = s.tally.add(xxhash.Sum64String(url[:i])^facts.TextHash, 1) > maxCopies
+		if bare := sessionID.ReplaceAllString(url, ""); bare != url { // whatever the text, which may show the time
+			p.isCopy = s.tally.add(xxhash.Sum64String(bare), 1) > maxCopies || p.isCopy
+		}
 	}
 	p.nests, p.filters = p.isNested(facts), p.hasFilters(facts)
 	if depth >= calendarDepth && s.cfg.MaxDepth == nil && date.MatchString(urls.PathQuery(url)) {

@@ -55,6 +55,10 @@ func TestFamiliesThatMultiplyEnd(t *testing.T) {
 			id := fmt.Sprint(";jsessionid=", time.Now().UnixNano())
 			return sitetest.Links("/t/a"+id, "/t/b"+id)
 		}},
+		"session ids on pages that show the time": {"/t/a", "copies", 200, func(*http.Request) string {
+			id := fmt.Sprint("?PHPSESSID=", time.Now().UnixNano())
+			return id + sitetest.Links("/t/a"+id, "/t/b"+id)
+		}},
 		"calendar": {months(time.Now(), 0)[0], "calendar", 500, func(r *http.Request) string {
 			month, _ := time.Parse("/t/2006/01", r.URL.Path)
 			return sitetest.Links(months(month, -12, -1, 1, 12)...)

@@ -193,3 +193,20 @@ func TestBuildFoldersOfOneNameAreNotMixed(t *testing.T) {
 		}
 	}
 }
+
+func TestATargetThatIsDownLeavesNoRunToContinue(t *testing.T) {
+	f := newFixture(t)
+	f.Page("/", "")
+	f.Place("example.org", "")
+	if _, err := crawler.Run(t.Context(), f.config(crawler.Config{Targets: []string{sitetest.Site, "http://example.org"}})); !errors.Is(err, crawler.ErrStart) {
+		t.Fatalf("got %v", err)
+	}
+	f.crawl(crawler.Config{}).want("/ 200")
+}
+
+func TestADevelopmentServerMayMoveToWWW(t *testing.T) {
+	f := newFixture(t)
+	f.Redirect("http://shop.localhost/", 301, "http://www.shop.localhost/")
+	f.Page("http://www.shop.localhost/", "")
+	f.crawl(crawler.Config{Targets: []string{"shop.localhost"}}).want("http://shop.localhost/ 301", "http://www.shop.localhost/ 200")
+}

@@ -35,7 +35,8 @@ func (s *status) progress(p crawler.Progress) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if width := s.out.Width(); width > 0 {
-		s.out.Printf("\r%.*s\x1b[K", width-1, s.describe(p))
+		// With wrapping off, it stays one line in a window that has been narrowed since.
+		s.out.Printf("\r\x1b[?7l%.*s\x1b[K\x1b[?7h", width-1, s.describe(p))
 		s.live = true
 	} else if p.Elapsed-s.logged >= logEvery {
 		s.out.Printf("%s\n", s.describe(p))

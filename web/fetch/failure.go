@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/textproto"
+	"os"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
@@ -27,6 +28,9 @@ func (g *Gate) failure(err error) *Response {
 	)
 	cause, reason, final := visit.BadResponse, "the answer is broken: "+unquoted(err), false
 	isOp := errors.As(err, &op)
+	if call, ok := errors.AsType[*os.SyscallError](err); ok && isOp {
+		op = &net.OpError{Op: op.Op, Err: call.Err} // the system call's name tells users nothing
+	}
 	switch {
 	case errors.Is(err, errAddress):
 		cause, reason, final = visit.PrivateAddress, err.Error(), true

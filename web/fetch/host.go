@@ -113,7 +113,7 @@ func (h *host) acquire(ctx context.Context) error {
 			return h.tooLong(limit, now.Add(wait))
 		}
 		select {
-		case <-time.After(wait):
+		case <-time.After(min(wait, time.Second)): // so that the meter shows a long wait while it lasts
 		case <-h.changed:
 		case <-ctx.Done():
 		}

@@ -103,3 +103,28 @@ func TestATinyRateIsNotTakenForNoCap(t *testing.T) {
 		}
 	})
 }
+
+func TestALongWaitIsNamedWhileItLasts(t *testing.T) {
+	inBubble(t, func(t *testing.T, web *sitetest.Web) {
+		web.Page("/robots.txt", "User-agent: *\nCrawl-delay: 60")
+		gate := newGate(t, web, fetch.Options{})
+		time.AfterFunc(5*time.Second, func() {
+			if held := gate.Load().HeldBy; !strings.Contains(held, "Crawl-delay") {
+				t.Errorf("held by %q", held)
+			}
+		})
+		get(t, gate, "/")
+	})
+}
+
+func TestAHugeHeaderFailsTheRequest(t *testing.T) {
+	inBubble(t, func(t *testing.T, web *sitetest.Web) {
+		gate := newGate(t, web, fetch.Options{})
+		for size, want := range map[int]visit.State{250 << 10: visit.Fetched, 300 << 10: visit.Failed} {
+			web.Page("/", "", "Content-Security-Policy", strings.Repeat("x", size))
+			if res := get(t, gate, "/"); res.State != want {
+				t.Errorf("%d bytes: %s %s", size, res.State, res.Reason)
+			}
+		}
+	})
+}

@@ -73,6 +73,10 @@ func count(segments []string, segment string) (n int) {
 }
 
 func queryTrap(query string) string {
+	// Pages that link to each other with ?next=THIS_URL wrap one query in another.
+	if strings.Contains(query, "%253F") || strings.Contains(query, "%253f") || strings.Count(query, "?") > 1 && strings.Count(query, "=") > 2 {
+		return "the query holds a URL whose query holds another"
+	}
 	if strings.Count(query, "&") < maxSamePair {
 		return ""
 	}

@@ -22,6 +22,10 @@ func TestTrap(t *testing.T) {
 		"/up/1/up/2/up/3/up/4/up/5/up/6":              `repeats "up/"`,
 		strings.Repeat("/a", maxSegments+1):           "segments",
 		"/" + strings.Repeat("x", MaxLength):          "longer",
+		"/in?next=/up%3Fnext%3D/a":                    "",
+		"/search?q=why???":                            "",
+		"/in?next=/up%3Fnext%3D/in%253Fnext%253D/a":   "holds another",
+		"/in?next=/up?next=/in?next=/a":               "holds another",
 		"/?s=1&s=1&s=1":                               `parameter "s"`,
 		"/?" + pages.String():                         `parameter "page"`,
 	} {
