@@ -103,9 +103,10 @@ func TestVerifyByRanges(t *testing.T) {
 func TestBadRangeFiles(t *testing.T) {
 	for text, want := range map[string]string{
 		"<html>": "not a range file", "{}": "lists no", `{"prefixes":[{"ipv4Prefix":"1.2.3/8"}]}`: "prefix 1",
+		strings.Repeat(" ", 16<<20) + "{}": "16 M",
 	} {
 		if _, err := ReadRanges("x", strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v", text, err)
+			t.Errorf("%.40s: got %v", text, err)
 		}
 	}
 }

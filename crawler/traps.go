@@ -32,7 +32,8 @@ const (
 )
 
 var (
-	date      = regexp.MustCompile(`(?i)(?:\D|^)((?:19|20)\d\d)[-/]?(?:0[1-9]|1[0-2])(?:[-/]?[0-3]\d)?(?:\D|$)|[?&;](?:y|yr|\w*year)=((?:19|20)\d\d)(?:\D|$)`)
+	// date matches 2027-01, 2027/1, 20270131 and year=2027, and captures the year.
+	date      = regexp.MustCompile(`(?i)(?:\D|^)((?:19|20)\d\d)(?:[-/][01]?\d|[01]\d[0-3]\d)(?:\D|$)|[?&;](?:y|yr|\w*year)=((?:19|20)\d\d)(?:\D|$)`)
 	sessionID = regexp.MustCompile(`(?i)[?&;](?:\w*sess(?:ion)?_?id|sid|oscsid|zenid)=[\w.,-]{16,}`)
 	digits    = regexp.MustCompile(`\d+`)
 )

@@ -43,6 +43,8 @@ func TestLimitsAreMarked(t *testing.T) {
 		"anchors":    func(n int) string { return numbered("<p id=%d>", MaxAnchors+n) },
 		"fragments":  func(n int) string { return numbered("<a href=#%d>", MaxAnchors+n) },
 		"canonicals": func(n int) string { return numbered("<link rel=canonical href=%d>", MaxDeclarations+n) },
+		"robots":     func(n int) string { return numbered("<meta name=robots content=%d>", MaxDeclarations+n) },
+		"hreflang":   func(n int) string { return numbered("<link rel=alternate hreflang=en href=%d>", MaxDeclarations+n) },
 		"attributes": func(n int) string { return "<p" + numbered(" a%d", MaxAttributes+n) + ">" },
 		"nesting":    func(n int) string { return strings.Repeat("<svg>", MaxNesting+n) },
 		"URL bytes": func(n int) string {
@@ -67,4 +69,12 @@ func TestRepetitiveInputs(t *testing.T) {
 		f := Read(input(start + c[0] + strings.Repeat(c[1], 2<<20/len(c[1])) + "'>"))
 		equal(t, c[0]+c[1], f.Links[0].URL, site+"/first")
 	}
+}
+
+func TestLongTextsAreCut(t *testing.T) {
+	long := strings.Repeat("x", 40_000)
+	in := input("<title>" + long + "</title><meta name=description content=" + long + "><h1>" + long + "</h1><a href=/1>" + long + "</a><a href=/" + long + long + "></a>")
+	f := Read(in)
+	equal(t, "lengths", []int{len(f.Title), len(f.Description), len(f.H1), len(f.Links), len(f.Links[0].Text)}, []int{2000, 2000, 2000, 1, 300})
+	equal(t, "a selector's value", len(Select(in, []string{"h1"})[0][0]), 32<<10)
 }

@@ -44,6 +44,7 @@ func TestCheck(t *testing.T) {
 		{"escapes", star + "Disallow: /é\nDisallow: /%7e", "", "/%C3%A9 /%7E", "/~"},
 		{"index page", star + "Disallow: /\nAllow: /a/index.html", "", "/a/b", "/a/ /a/index.html"},
 		{"rule cut by the size limit", star + strings.Repeat("\n", robots.MaxSize-len(star+"Disallow: /")) + "Disallow: /a", "", "", "/ /a"},
+		{"line cut by its limit", star + "Disallow: /" + strings.Repeat("a", 20_000), "", "/" + strings.Repeat("a", 16663-len("Disallow: /")), "/" + strings.Repeat("a", 16662-len("Disallow: /"))},
 		{"many wildcards", star + "Disallow: /" + strings.Repeat("*a", 500) + "b$", "", "", "/" + strings.Repeat("a", 2000)},
 	} {
 		rules := rulesFor(c.body, c.bot)
