@@ -51,8 +51,19 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	}{r.Origin, r.Fails(r.FailOn), audit.Text(r.Path), r.Summary, r.Findings, r.Gone, r.Blocked, r.Run})
 }
 
-// short leaves out the site's own origin wherever a path follows it.
-func (r *Report) short(s string) string { return strings.ReplaceAll(s, r.Home()+"/", "/") }
+func (r *Report) short(s string) string { return withoutOrigin(s, r.Home()) }
+
+// withoutOrigin makes paths of the URLs on origin that a text names. Within
+// another URL, as in /login?next=https://example.com/, the origin stays.
+func withoutOrigin(text, origin string) string {
+	words := strings.Split(text, " ")
+	for i, word := range words {
+		if before, path, found := strings.Cut(word, origin+"/"); found && !strings.Contains(before, "/") {
+			words[i] = before + "/" + path
+		}
+	}
+	return strings.Join(words, " ")
+}
 
 // first returns at most n items.
 func first[T any](items []T, n int) []T { return items[:min(len(items), n)] }

@@ -44,3 +44,17 @@ func TestACutTrafficTableSaysSo(t *testing.T) {
 	r := &Report{Result: &audit.Result{}, Traffic: traffic.History{{Date: "2026-03-31", Queries: queries}}}
 	contains(t, fmt.Sprint(r.trafficView()), "the 2,000 most clicked of 2,001")
 }
+
+func TestAnOriginWithinAURLStays(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]string{
+		"https://a.example/x → (https://a.example/y)":       "/x → (/y)",
+		"https://a.example/login?next=https://a.example/":   "/login?next=https://a.example/",
+		"https://archive.example/2020/https://a.example/x":  "https://archive.example/2020/https://a.example/x",
+		"https://a.example and https://a.example.org/ stay": "https://a.example and https://a.example.org/ stay",
+	} {
+		if got := withoutOrigin(text, "https://a.example"); got != want {
+			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
+	}
+}

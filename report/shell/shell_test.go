@@ -51,6 +51,14 @@ func TestParts(t *testing.T) {
 	}
 }
 
+func TestAnOriginWithinAURLStays(t *testing.T) {
+	page := &shell.Page{Title: "URLs", Origin: "https://example.com", Views: []shell.View{{ID: "urls", Parts: []any{
+		shell.P("own ", shell.URL("https://example.com/in?next=https://example.com/")),
+		shell.P("other ", shell.URL("https://b.example/https://example.com/a")),
+	}}}}
+	pagetest.Open(t, page.Write).Shows("own /in?next=https://example.com/", "other https://b.example/https://example.com/a")
+}
+
 func TestTable(t *testing.T) {
 	tab := pagetest.Open(t, gallery(t).Write)
 	tab.Click("nav a", "Table")

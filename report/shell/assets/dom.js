@@ -48,7 +48,12 @@ function draw(content) {
 /** @type {(n: number, noun: string) => string} */
 const count = (n, noun) => `${numbers.format(n)} ${noun}${n === 1 ? "" : "s"}`;
 /** @type {(text: string) => string} */
-const short = (text) => (page.origin ? text.replaceAll(page.origin + "/", "/") : text);
+const short = (text) =>
+  text.replace(/[^ ]+/g, (word) => {
+    const at = word.indexOf(page.origin + "/");
+    const inOtherURL = word.indexOf("/") < at; // as in /login?next=https://example.com/
+    return at < 0 || inOtherURL ? word : word.slice(0, at) + word.slice(at + page.origin.length);
+  });
 
 /**
  * Remembers what a function without arguments returned.
