@@ -27,7 +27,7 @@ func IsHTML(header http.Header, body []byte) bool {
 			return false
 		}
 	}
-	return strings.HasPrefix(http.DetectContentType(UTF8(nil, body[:min(len(body), 512)])), "text/html")
+	return strings.HasPrefix(http.DetectContentType(toUTF8(nil, body[:min(len(body), 512)])), "text/html")
 }
 
 const xhtml = "application/xhtml+xml"
@@ -37,10 +37,10 @@ func mediaType(header http.Header) string {
 	return strings.ToLower(strings.TrimSpace(t[:until(t, 0, 1<<';'|1<<',')]))
 }
 
-// UTF8 returns an HTML document as valid UTF-8 with no BOM. Its charset is that
+// toUTF8 returns an HTML document as valid UTF-8 with no BOM. Its charset is that
 // of its BOM, else the header, else a meta element. The result may be a part of
 // body.
-func UTF8(header http.Header, body []byte) []byte {
+func toUTF8(header http.Header, body []byte) []byte {
 	enc, _ := encodingOf(header, body, metaEncoding)
 	return decode(enc, body)
 }

@@ -34,8 +34,8 @@ func TestCharset(t *testing.T) {
 		in := input(c.body, "Content-Type", c.contentType)
 		f := Read(in)
 		equal(t, c.body, []any{f.Title, f.HasCharset}, []any{c.title, c.declared})
-		if text := string(UTF8(in.Header, in.Body)); !strings.Contains(text, c.title) || strings.HasPrefix(text, bom) {
-			t.Errorf("UTF8(%q) = %q", c.body, text)
+		if text := string(toUTF8(in.Header, in.Body)); !strings.Contains(text, c.title) || strings.HasPrefix(text, bom) {
+			t.Errorf("toUTF8(%q) = %q", c.body, text)
 		}
 	}
 }

@@ -45,7 +45,7 @@ func (c *collector) resolve(base, ref string) (string, bool) {
 	if hasPrefixFold(ref, "data:") || hasPrefixFold(ref, "mailto:") || hasPrefixFold(ref, "javascript:") {
 		return "", false
 	}
-	if c.urlBytes += len(base) + len(ref); c.urlBytes > MaxURLBytes {
+	if c.urlBytes += len(base) + len(ref); c.urlBytes > maxURLBytes {
 		c.facts.Truncated = true
 		return "", false
 	}
@@ -105,7 +105,7 @@ func (c *collector) resource(ref string, kind Kind, source Source) {
 		return
 	}
 	u, ok := c.resolve(c.base, ref)
-	if ok && !c.loaded[u] && add(c.facts, &c.facts.Resources, Resource{u, kind, source}, MaxResources) {
+	if ok && !c.loaded[u] && add(c.facts, &c.facts.Resources, Resource{u, kind, source}, maxResources) {
 		c.loaded[u] = true
 	}
 }
@@ -119,14 +119,14 @@ func (c *collector) relation(href string, lookup func(string) (string, bool), in
 		// With any of these, Google takes the link for an alternate version.
 		if hasToken(rel, "canonical") && lang+get("lang")+get("media")+get("type") == "" {
 			if u, ok := c.resolveLink(href); ok {
-				add(f, &f.Canonicals, Canonical{u, inBody}, MaxDeclarations)
+				add(f, &f.Canonicals, Canonical{u, inBody}, maxDeclarations)
 			} else if f.BadCanonical == "" && !f.Truncated {
 				f.BadCanonical = keep(href, maxExcerpt)
 			}
 		}
 		if hasToken(rel, "alternate") && lang != "" {
 			if u, ok := c.resolveLink(href); ok {
-				add(f, &f.Alternates, Alternate{keep(lang, maxExcerpt), u, inBody}, MaxDeclarations)
+				add(f, &f.Alternates, Alternate{keep(lang, maxExcerpt), u, inBody}, maxDeclarations)
 			}
 		}
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // ReadCSS returns what the stylesheet at url can load: its imports, fonts and
-// images, up to MaxResources.
+// images, up to maxResources.
 func ReadCSS(url string, header http.Header, body []byte) []Resource {
 	enc, _ := encodingOf(header, body, func(src string) encoding.Encoding {
 		if rest, ok := strings.CutPrefix(src, `@charset "`); ok {

@@ -83,7 +83,7 @@ func describeTag(name string, attrs []html.Attribute) string {
 func checkScanner(t rapid.TB, src string) {
 	// The scanner leaves CR and NUL to the code that cleans texts and URLs.
 	src = strings.NewReplacer("\r", "\n", "\x00", "0").Replace(strings.ToValidUTF8(src, "é"))
-	if len(src) < 2*MaxAttributes {
+	if len(src) < 2*maxAttributes {
 		equal(t, src, ourTokens(src), theirTokens(src))
 	}
 }

@@ -3,13 +3,13 @@ package page
 // The limits of what is kept of one document. Past any of these, the rest of
 // that kind is dropped and Facts.Truncated is set.
 const (
-	MaxLinks        = 50_000   // distinct linked URLs
-	MaxResources    = 10_000   // distinct resources
-	MaxAnchors      = 200_000  // ids, and again links with a fragment
-	MaxDeclarations = 1000     // each of robots meta elements, canonicals and hreflang alternates
-	MaxURLBytes     = 16 << 20 // all references together, each counted with its base URL
-	MaxAttributes   = 512      // attributes of one element
-	MaxNesting      = 64       // SVG and MathML inside each other; HTML elements may nest without limit
+	maxLinks        = 50_000   // distinct linked URLs
+	maxResources    = 10_000   // distinct resources
+	maxAnchors      = 200_000  // ids, and again links with a fragment
+	maxDeclarations = 1000     // each of robots meta elements, canonicals and hreflang alternates
+	maxURLBytes     = 16 << 20 // all references together, each counted with its base URL
+	maxAttributes   = 512      // attributes of one element
+	maxNesting      = 64       // SVG and MathML inside each other; HTML elements may nest without limit
 )
 
 // The limits of texts and examples, which are cut without a mark.

@@ -38,15 +38,15 @@ func numbered(format string, n int) string {
 
 func TestLimitsAreMarked(t *testing.T) {
 	for name, body := range map[string]func(n int) string{
-		"links":      func(n int) string { return numbered("<a href=/%d>", MaxLinks+n) },
-		"resources":  func(n int) string { return numbered("<img src=/%d>", MaxResources+n) },
-		"anchors":    func(n int) string { return numbered("<p id=%d>", MaxAnchors+n) },
-		"fragments":  func(n int) string { return numbered("<a href=#%d>", MaxAnchors+n) },
-		"canonicals": func(n int) string { return numbered("<link rel=canonical href=%d>", MaxDeclarations+n) },
-		"robots":     func(n int) string { return numbered("<meta name=robots content=%d>", MaxDeclarations+n) },
-		"hreflang":   func(n int) string { return numbered("<link rel=alternate hreflang=en href=%d>", MaxDeclarations+n) },
-		"attributes": func(n int) string { return "<p" + numbered(" a%d", MaxAttributes+n) + ">" },
-		"nesting":    func(n int) string { return strings.Repeat("<svg>", MaxNesting+n) },
+		"links":      func(n int) string { return numbered("<a href=/%d>", maxLinks+n) },
+		"resources":  func(n int) string { return numbered("<img src=/%d>", maxResources+n) },
+		"anchors":    func(n int) string { return numbered("<p id=%d>", maxAnchors+n) },
+		"fragments":  func(n int) string { return numbered("<a href=#%d>", maxAnchors+n) },
+		"canonicals": func(n int) string { return numbered("<link rel=canonical href=%d>", maxDeclarations+n) },
+		"robots":     func(n int) string { return numbered("<meta name=robots content=%d>", maxDeclarations+n) },
+		"hreflang":   func(n int) string { return numbered("<link rel=alternate hreflang=en href=%d>", maxDeclarations+n) },
+		"attributes": func(n int) string { return "<p" + numbered(" a%d", maxAttributes+n) + ">" },
+		"nesting":    func(n int) string { return strings.Repeat("<svg>", maxNesting+n) },
 		"URL bytes": func(n int) string {
 			return "<base href=/" + strings.Repeat("x", 60_000) + "/>" + numbered("<a href=%d>", 200+n*100)
 		},

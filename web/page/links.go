@@ -120,7 +120,7 @@ func (c *collector) newLink(ref, href string) int {
 	}
 	i, known := c.byURL[u]
 	if !known {
-		if !add(c.facts, &c.facts.Links, Link{URL: u, Nofollow: true}, MaxLinks) {
+		if !add(c.facts, &c.facts.Links, Link{URL: u, Nofollow: true}, maxLinks) {
 			return noLink
 		}
 		i, c.linkFragments = len(c.facts.Links)-1, append(c.linkFragments, nil)
@@ -148,7 +148,7 @@ func (c *collector) addFragment(i int, fragment string) {
 	if fragment == "" {
 		return
 	}
-	if c.fragments++; c.fragments > MaxAnchors {
+	if c.fragments++; c.fragments > maxAnchors {
 		c.facts.Truncated = true
 		return
 	}
@@ -200,10 +200,10 @@ func (c *collector) anchor(id string) {
 	if id == "" {
 		return
 	}
-	add(c.facts, &c.facts.Anchors, AnchorHash(id), MaxAnchors)
+	add(c.facts, &c.facts.Anchors, AnchorHash(id), maxAnchors)
 	// A browser tries a fragment as written too, and links keep theirs decoded.
 	if decoded := decodeFragment(id); decoded != id {
-		add(c.facts, &c.facts.Anchors, AnchorHash(decoded), MaxAnchors)
+		add(c.facts, &c.facts.Anchors, AnchorHash(decoded), maxAnchors)
 	}
 }
 

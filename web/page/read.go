@@ -31,9 +31,6 @@ type Input struct {
 // is rendered, but never text or a refresh.
 func Read(in Input) *Facts { return new(Reader).Read(in) }
 
-// Text returns the visible text of a document, with one space between words.
-func Text(in Input) string { return new(Reader).read(in).text }
-
 // A document is all that reading finds. Its text may be large, so Facts keeps
 // only a digest.
 type document struct {
@@ -239,7 +236,7 @@ func (r *reader) container() {
 			r.inNoscript = true
 		}
 	default:
-		if s, ok := r.scopes.enter(r.data); ok && add(r.facts, (*[]scope)(&r.scopes), s, MaxNesting) {
+		if s, ok := r.scopes.enter(r.data); ok && add(r.facts, (*[]scope)(&r.scopes), s, maxNesting) {
 			r.setScopes(r.scopes)
 		}
 	}

@@ -220,7 +220,7 @@ func TestRendered(t *testing.T) {
 func TestXHTML(t *testing.T) {
 	in := input(`<html><head><script src="/s"/><title/></head><body><a href="/1"/>a <![CDATA[<b>]]></body></html>`, "Content-Type", xhtml)
 	equal(t, "links", Read(in).Links, []Link{{URL: site + "/1"}})
-	equal(t, "text", Text(in), "a <b>")
+	equal(t, "text", visibleText(in), "a <b>")
 }
 
 func TestAReaderCarriesNothingOver(t *testing.T) {

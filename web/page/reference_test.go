@@ -31,7 +31,7 @@ func checkAgainstTree(t rapid.TB, in Input) {
 	}
 	same := func(what string, got, want any) { t.Helper(); equal(t, in.URL+": "+what, got, want) }
 
-	same("text", Text(in), treeText(doc.Find("body")))
+	same("text", visibleText(in), treeText(doc.Find("body")))
 	same("title", got.Title, collapse(doc.Find("title").Not("svg title").First().Text()))
 	same("description", got.Description, collapse(doc.Find("meta[name=description i]").AttrOr("content", "")))
 	same("h1", got.H1, treeText(doc.Find("h1").First()))

@@ -127,7 +127,7 @@ func (s *scanner) tag(kind tokenKind, i int) {
 			a.name, i = readName(src, i, endsName)
 			a.value, i = readValue(src, i)
 			s.selfClosing = false
-			if len(s.attrs) <= MaxAttributes { // one more shows that there were too many
+			if len(s.attrs) <= maxAttributes { // one more shows that there were too many
 				s.attrs = append(s.attrs, a)
 			}
 		}

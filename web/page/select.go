@@ -11,8 +11,8 @@ import (
 
 // The limits of Select.
 const (
-	MaxMatches     = 1000     // values of one selector
-	MaxMatchLength = 32 << 10 // bytes of one value
+	maxMatches     = 1000     // values of one selector
+	maxMatchLength = 32 << 10 // bytes of one value
 )
 
 // CheckSelector reports why [Select] cannot use a selector.
@@ -55,9 +55,9 @@ func Select(in Input, selectors []string) [][]string {
 		}
 		for _, match := range doc.FindMatcher(m).EachIter() {
 			if value, ok := valueOf(match, attr); ok {
-				values[i] = append(values[i], tidy(value, false, MaxMatchLength))
+				values[i] = append(values[i], tidy(value, false, maxMatchLength))
 			}
-			if len(values[i]) == MaxMatches {
+			if len(values[i]) == maxMatches {
 				break
 			}
 		}

@@ -13,7 +13,7 @@ import (
 
 // commonAttributes reads the attributes that mean the same on every element.
 func (r *reader) commonAttributes() {
-	r.facts.Truncated = r.facts.Truncated || len(r.attrs) > MaxAttributes
+	r.facts.Truncated = r.facts.Truncated || len(r.attrs) > maxAttributes
 	var id, style, handler bool
 	for i := range r.attrs {
 		switch r.attrs[i].name {
@@ -140,7 +140,7 @@ func (r *reader) meta() {
 		f.HasViewport = true
 	default:
 		if content := r.attr("content"); addressesCrawlers(name, content) {
-			add(f, &f.Robots, Meta{keep(name, maxExcerpt), tidy(content, false, maxField)}, MaxDeclarations)
+			add(f, &f.Robots, Meta{keep(name, maxExcerpt), tidy(content, false, maxField)}, maxDeclarations)
 		}
 	}
 	if r.keyword("http-equiv") == "refresh" && !r.inNoscript {

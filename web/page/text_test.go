@@ -17,7 +17,7 @@ func TestText(t *testing.T) {
 		"<svg><desc>no</desc><text>a</text><foreignObject><p>b</svg>c":           "a bc",
 		"<button><svg><metadata>no</button>a<xmp><b></xmp>":                      "a <b>",
 	} {
-		equal(t, body, Text(input(body)), want)
+		equal(t, body, visibleText(input(body)), want)
 	}
 	equal(t, "words", Read(input("<p>green tea — 緑茶です。ok")).Words, 8)
 }
@@ -61,3 +61,5 @@ func TestBallotCountsEachBit(t *testing.T) {
 		equal(t, "totals", b.totals, want)
 	})
 }
+
+func visibleText(in Input) string { return new(Reader).read(in).text }
