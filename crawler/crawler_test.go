@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -102,7 +103,7 @@ func (f *fixture) wantNoRepeats() {
 	f.t.Helper()
 	seen := map[string]bool{}
 	for _, hit := range f.Hits("") {
-		if seen[hit.URL] || hit.Method != "GET" {
+		if seen[hit.URL] || hit.Method != http.MethodGet {
 			f.t.Errorf("%s %s is a repeat, or no GET", hit.Method, hit.URL)
 		}
 		seen[hit.URL] = true

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 
@@ -161,7 +162,7 @@ func (f *fetcher) isShared(req render.Request) (bool, error) {
 		return req.Method == http.MethodGet, nil
 	}
 	for name := range req.Header {
-		if !strings.HasPrefix(name, "Sec-") && !strings.Contains(" Accept Accept-Language Referer User-Agent Origin ", " "+name+" ") {
+		if !strings.HasPrefix(name, "Sec-") && !slices.Contains([]string{"Accept", "Accept-Language", "Referer", "User-Agent", "Origin"}, name) {
 			return false, nil
 		}
 	}

@@ -21,7 +21,7 @@ import (
 )
 
 // interruptAt crawls until the server gets a request for url, which it leaves unanswered.
-func (f *fixture) interruptAt(url string, cfg crawler.Config) {
+func (f *fixture) interruptAt(url string) {
 	f.t.Helper()
 	ctx, cancel := context.WithCancel(f.t.Context())
 	f.Handle(url, func(_ http.ResponseWriter, r *http.Request) {
@@ -29,7 +29,7 @@ func (f *fixture) interruptAt(url string, cfg crawler.Config) {
 		cancel()
 		<-r.Context().Done()
 	})
-	if _, err := crawler.Run(ctx, f.config(cfg)); !errors.Is(err, context.Canceled) {
+	if _, err := crawler.Run(ctx, f.config(crawler.Config{})); !errors.Is(err, context.Canceled) {
 		f.t.Fatalf("got %v", err)
 	}
 }
@@ -39,9 +39,9 @@ func TestResumeTakesUpWhatWasInFlight(t *testing.T) {
 	f.Page("/", sitetest.Links("/slow"))
 	f.Page("/sitemap.xml", "<sitemapindex><sitemap><loc>/1.xml</loc></sitemap><sitemap><loc>/2.xml</loc></sitemap></sitemapindex>")
 	f.Page("/1.xml", urlset("/one"))
-	f.interruptAt("/2.xml", crawler.Config{})
+	f.interruptAt("/2.xml")
 	f.Page("/2.xml", urlset("/two"))
-	f.interruptAt("/slow", crawler.Config{})
+	f.interruptAt("/slow")
 	f.Page("/slow", sitetest.Links("/end"))
 
 	var said string
@@ -58,7 +58,7 @@ func TestResumeTakesUpWhatWasInFlight(t *testing.T) {
 func TestResumeNeedsTheSameSettings(t *testing.T) {
 	f := newFixture(t)
 	f.Page("/", sitetest.Links("/slow"))
-	f.interruptAt("/slow", crawler.Config{})
+	f.interruptAt("/slow")
 	f.Page("/slow", "")
 	_, err := crawler.Run(t.Context(), f.config(crawler.Config{Bot: "bingbot"}))
 	if err == nil || !strings.Contains(err.Error(), "(--as)") || !strings.Contains(err.Error(), "--restart") {

@@ -64,7 +64,7 @@ func TestFamiliesThatMultiplyEnd(t *testing.T) {
 			return sitetest.Links(months(month, -12, -1, 1, 12)...)
 		}},
 		"filters": {"/t/?q=x", "filters", 2200, func(r *http.Request) (html string) {
-			for _, name := range strings.Fields("a b c d e f g h") {
+			for name := range strings.FieldsSeq("a b c d e f g h") {
 				if !r.URL.Query().Has(name) {
 					html += sitetest.Links(r.RequestURI + "&amp;" + name + "=1")
 				}

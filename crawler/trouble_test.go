@@ -118,7 +118,7 @@ func TestAContinuedRunGoesByTheRobotsFileOfNow(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
 			f.Page("/", sitetest.Links("/slow"))
-			f.interruptAt("/slow", crawler.Config{})
+			f.interruptAt("/slow")
 			f.Page("/slow", sitetest.Links("/end"))
 			f.Answer("/robots.txt", c.status, "User-agent: *\nDisallow: /end")
 			f.crawl(crawler.Config{}).want("/ 200", "/slow 200", c.end)

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -197,7 +198,7 @@ func optional[T int | float64](target **T, parse func(string) (T, error)) value 
 		get:  func() string { return "" },
 		set: func(s string) error {
 			n, err := parse(s)
-			if err != nil || !(n >= 0) {
+			if err != nil || n < 0 || math.IsNaN(float64(n)) {
 				return errors.New("it is a number, 0 or more")
 			}
 			*target = &n
