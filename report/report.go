@@ -1,5 +1,6 @@
-// Package report shows the result of an audit: on a terminal, as one HTML file,
-// and as Markdown, JUnit and JSON for CI.
+// Package report shows results. A [Report] is an audit's: on a terminal, as one
+// HTML file, and as Markdown, JUnit and JSON for CI. The other commands have
+// functions of their own, such as [RobotsText].
 package report
 
 import (

@@ -192,7 +192,7 @@ func TestErrorsPassThrough(t *testing.T) {
 func TestLimits(t *testing.T) {
 	for _, n := range []int{sitemap.MaxURLs, sitemap.MaxURLs + 1} {
 		entries, sum, err := read(strings.Repeat(site+"/\n", n))
-		if err != nil || len(entries) != n || sum.OverLimit() != (n > sitemap.MaxURLs) {
+		if err != nil || len(entries) != n || sum.TooLarge || sum.TooMany != (n > sitemap.MaxURLs) {
 			t.Errorf("%d URLs: %+v, %v", n, sum, err)
 		}
 	}

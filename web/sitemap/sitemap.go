@@ -92,9 +92,6 @@ type Summary struct {
 	Skipped *Problem `json:"skipped,omitempty"`
 }
 
-// OverLimit reports whether the file breaks either of the protocol's limits.
-func (s Summary) OverLimit() bool { return s.TooMany || s.TooLarge }
-
 // A Problem is a mistake in one entry.
 type Problem struct {
 	Line    int    `json:"line"`

@@ -67,7 +67,7 @@ func TestWriteSplitsAtTheLimits(t *testing.T) {
 		total := 0
 		for name, body := range files {
 			entries, sum, err := read(body)
-			if total += sum.URLs; err != nil || sum.OverLimit() {
+			if total += sum.URLs; err != nil || sum.TooMany || sum.TooLarge {
 				t.Errorf("%s: %+v, %v", name, sum, err)
 			}
 			if name == sitemap.FileName && c.files > 1 && paths(entries) != "/maps/sitemap-1.xml /maps/sitemap-2.xml" {
