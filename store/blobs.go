@@ -65,7 +65,7 @@ func (f *blobFile) put(data []byte, old Blob) Blob {
 	}
 	buf := f.buffer(s2.MaxEncodedLen(len(data)))
 	defer f.scratch.Put(buf)
-	packed := s2.Encode(*buf, data)
+	packed := s2.Encode(*buf, data) //nolint:staticcheck // deprecated, but s2 is the stored format
 
 	f.mu.Lock()
 	defer f.mu.Unlock()
