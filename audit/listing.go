@@ -134,7 +134,7 @@ func (r *Result) Sitemap() ([]sitemap.Entry, error) {
 		if hour := date.Truncate(time.Hour); !seen && !date.IsZero() {
 			claimed[hour] = append(claimed[hour], len(entries))
 		}
-		entries = append(entries, sitemap.Entry{URL: r.public(n.URL), LastMod: date, Alternates: r.alternates(p)})
+		entries = append(entries, sitemap.Entry{URL: r.site.Public(n.URL), LastMod: date, Alternates: r.alternates(p)})
 	}
 	const few = 4
 	for _, same := range claimed {
@@ -147,13 +147,6 @@ func (r *Result) Sitemap() ([]sitemap.Entry, error) {
 	return entries, r.site.Err()
 }
 
-func (r *Result) public(url string) string {
-	if r.site.Production != "" && r.Run.Owns(url) {
-		return r.site.Production + urls.PathQuery(url)
-	}
-	return url
-}
-
 // alternates leaves out those of the site's own pages that cannot be indexed.
 func (r *Result) alternates(p *site.Page) []sitemap.Alternate {
 	var list []sitemap.Alternate
@@ -161,7 +154,7 @@ func (r *Result) alternates(p *site.Page) []sitemap.Alternate {
 		n := r.site.Node(a.URL)
 		unfit := n.Own && n.Indexability() != site.Indexable && n.Indexability() != site.Unknown
 		if !unfit && !slices.ContainsFunc(list, func(b sitemap.Alternate) bool { return strings.EqualFold(a.Lang, b.Lang) }) {
-			list = append(list, sitemap.Alternate{Lang: a.Lang, URL: r.public(a.URL)})
+			list = append(list, sitemap.Alternate{Lang: a.Lang, URL: r.site.Public(a.URL)})
 		}
 	}
 	return list

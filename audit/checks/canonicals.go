@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tiptoe-crawler/tiptoe/audit/site"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
 )
 
 func canonicalChecks() []*Check {
@@ -19,6 +20,11 @@ func canonicalChecks() []*Check {
 		Title: "A canonical names a URL that cannot be indexed",
 		Doc:   "The canonical URL answers with an error, is marked noindex or is blocked by robots.txt, so neither it nor the page may be indexed.",
 		Fix:   "Name a URL that can be indexed, or the page itself.",
+	}, {
+		Name: "canonical-to-home", Severity: Error, Sitewide: true, Site: canonicalToHome,
+		Title: "Most pages name the home page as their canonical",
+		Doc:   "Pages with their own paths and their own text ask for the home page to be indexed in their place. One fixed canonical in a shared layout does that.",
+		Fix:   "Have the layout name each page's own URL, or leave the canonical out.",
 	}, {
 		Name: "canonical-loop", Severity: Error, Site: canonicalLoop,
 		Title: "Canonicals go round in a loop",
@@ -50,7 +56,7 @@ func canonicalChecks() []*Check {
 		Doc:   "The canonical puts forward a page which itself says that another counts.",
 		Fix:   "Name the last page of the chain.",
 	}, {
-		Name: "canonical-elsewhere", Severity: Note, Page: canonicalElsewhere,
+		Name: "canonical-elsewhere", Severity: Note, Site: canonicalElsewhere,
 		Title: "Pages name another URL as canonical",
 		Doc:   "These pages ask for another URL to be indexed in their place.",
 		Fix:   "Check that each is a copy of the page that it names.",
@@ -94,9 +100,60 @@ func canonicalInvalid(p *Pass, pg *site.Page) {
 	}
 }
 
-func canonicalElsewhere(p *Pass, pg *site.Page) {
-	if pg.Verdict == site.Alternate {
-		p.Report("", pg.Node, pg.Canonical.URL)
+// misdirected returns a test for an Alternate whose canonical is a fault that an
+// error reports. Other checks then leave the page alone.
+func misdirected(p *Pass) func(*site.Node) bool {
+	foreign, home := foreignOrigin(p), swallowingHome(p)
+	return func(n *site.Node) bool {
+		to := n.Canonical
+		return to.End() == home || urls.Origin(to.URL) == foreign || p.IsTwin(to.URL) || isStaging(p, to.URL) ||
+			fault(p, to, false) != "" || canonicalCycle(n) != nil
+	}
+}
+
+func canonicalElsewhere(p *Pass) {
+	isFault := misdirected(p)
+	for n, to := range alternates(p) {
+		if !isFault(n) {
+			p.Report("", n, to.URL)
+		}
+	}
+}
+
+// swallowed yields the pages that name a home page as canonical, and are no copy of it.
+func swallowed(p *Pass) iter.Seq2[*site.Node, *site.Node] {
+	return func(yield func(n, home *site.Node) bool) {
+		start := p.Start.End()
+		for n, to := range alternates(p) {
+			home := to.End()
+			isHome := home == start || home == start.Canonical || home.URL == p.Public(start.URL)
+			isCopy := urls.Path(n.URL) == urls.Path(start.URL) || n.TextHash != 0 && n.TextHash == start.TextHash
+			if isHome && !isCopy && !yield(n, home) {
+				return
+			}
+		}
+	}
+}
+
+// swallowingHome returns the home page if most pages name it as canonical, or nil.
+func swallowingHome(p *Pass) *site.Node {
+	const fewest = 2
+	var home *site.Node
+	count := 0
+	for _, home = range swallowed(p) {
+		count++
+	}
+	if count < fewest || count*2 <= countDocuments(p) || p.IsList() {
+		return nil
+	}
+	return home
+}
+
+func canonicalToHome(p *Pass) {
+	if home := swallowingHome(p); home != nil {
+		for n := range swallowed(p) {
+			p.Report("", n, "canonical "+n.Canonical.URL)
+		}
 	}
 }
 
@@ -127,7 +184,11 @@ func canonicalTarget(p *Pass) {
 }
 
 func canonicalRedirects(p *Pass) {
-	for n, to := range alternates(p) {
+	for n := range p.Pages() {
+		to := n.Canonical
+		if to == nil || n.Verdict != site.Alternate && (n.Verdict != site.Indexable || to == n) {
+			continue
+		}
 		if next := to.Forward(); next != nil && fault(p, to, true) == "" && !p.IsTwin(to.URL) {
 			p.Report(to.URL, n, "").Say("The canonical %s redirects to %s", to.URL, next.URL)
 		}

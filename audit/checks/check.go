@@ -48,7 +48,7 @@ func All() []*Check {
 		area("robots.txt", robotsChecks(), blockChecks()),
 		area("Responses", responseChecks(), redirectChecks(), accessChecks()),
 		area("Preferred domain", domainChecks()),
-		area("Launch leftovers", launchChecks()),
+		area("Launch leftovers", addressChecks(), launchChecks()),
 		area("Directives", directiveChecks()),
 		area("Canonicals", canonicalChecks()),
 		area("Rendering", renderChecks()),

@@ -29,7 +29,8 @@ type trial struct {
 }
 
 func trials() []trial {
-	return slices.Concat(robotsTrials(), responseTrials(), domainTrials(), launchTrials(), directiveTrials(),
+	return slices.Concat(robotsTrials(), responseTrials(), domainTrials(), launchTrials(), addressTrials(), loginTrials(),
+		directiveTrials(),
 		canonicalTrials(), renderTrials(), discoveryTrials(), sitemapTrials(), hreflangTrials(), documentTrials())
 }
 

@@ -34,12 +34,6 @@ func launchChecks() []*Check {
 		Doc:   "Browsers, and the bot's renderer, refuse a script or stylesheet that an https page asks for over http.",
 		Fix:   "Load them over https.",
 	}, {
-		Name: "crawl-as-production", Severity: Warning, Sitewide: true, Site: crawlAsProduction,
-		Title: "The site is built for another address than it was crawled at",
-		Doc: "A site on this machine or in a folder has canonicals or a sitemap for another origin. " +
-			"Its sitemap and absolute links then count as another site's, and are not checked.",
-		Fix: "Crawl the public address, with --from naming this copy.",
-	}, {
 		Name: "placeholder-text", Severity: Warning, Page: placeholder,
 		Title: "Pages have placeholder text",
 		Doc:   `An indexable page shows filler such as "lorem ipsum".`,
@@ -63,11 +57,8 @@ func isAllNoindex(p *Pass) bool {
 	if p.IsList() || p.Run.LoginWall != "" {
 		return false
 	}
-	pages, marked := 0, 0
+	pages, marked := countDocuments(p), 0
 	for n := range p.Pages() {
-		if n.HTML && n.Verdict != site.Redirects {
-			pages++
-		}
 		if n.HTML && n.Verdict == site.Noindex {
 			marked++
 		}
@@ -75,7 +66,20 @@ func isAllNoindex(p *Pass) bool {
 	if p.Start.End().Verdict == site.Noindex {
 		return marked*2 > pages
 	}
-	return p.Partial() == "" && pages >= fewestForShare && marked*10 >= pages*9
+	return isNearlyAll(p, marked, pages)
+}
+
+func countDocuments(p *Pass) (pages int) {
+	for n := range p.Pages() {
+		if n.HTML && n.Verdict != site.Redirects {
+			pages++
+		}
+	}
+	return pages
+}
+
+func isNearlyAll(p *Pass, some, pages int) bool {
+	return pages >= fewestForShare && some*10 >= pages*9 && p.Partial() == ""
 }
 
 func siteNoindex(p *Pass) {
@@ -130,7 +134,11 @@ func isStaging(p *Pass, url string) bool {
 func reportStaging(p *Pass, url string, n *site.Node, as string) {
 	if isStaging(p, url) {
 		origin := urls.Origin(url)
-		p.Report(origin, n, as+" "+url).Say("The site names %s, which is not its public address", origin)
+		f := p.Report(origin, n, as+" "+url).Say("The site names %s, which is not its public address", origin)
+		if origin == p.Run.Settings.From {
+			f.Advise("%s A development server may put in its own address, as may an app that goes by the Host header: "+
+				"crawl the build folder, or set the address in the app.", p.check.Fix)
+		}
 	}
 }
 
@@ -164,7 +172,7 @@ func stagingInSitemap(p *Pass) {
 
 func mixedContent(p *Pass, pg *site.Page) {
 	for _, u := range pg.Resources {
-		if isCode(u) && strings.HasPrefix(u.URL, "http:") && strings.HasPrefix(pg.URL, "https:") && !urls.IsLocal(u.URL) && !upgrades(p, pg) {
+		if u.IsCode() && strings.HasPrefix(u.URL, "http:") && strings.HasPrefix(pg.URL, "https:") && !urls.IsLocal(u.URL) && !upgrades(p, pg) {
 			p.Report(u.URL, pg.Node, namedBy(u)).Say("An https page loads the %s %s over http", u.As, u.URL)
 		}
 	}
@@ -176,23 +184,6 @@ func upgrades(p *Pass, pg *site.Page) bool {
 	in := p.Input(pg, false)
 	policies := append(in.Header.Values("Content-Security-Policy"), page.Select(in, []string{"meta[http-equiv] @content"})[0]...)
 	return strings.Contains(strings.ToLower(strings.Join(policies, ";")), directive)
-}
-
-func crawlAsProduction(p *Pass) {
-	if p.Production == "" || p.IsList() {
-		return
-	}
-	command := "tiptoe crawl " + shellQuote(p.Production) + " --from " + shellQuote(cmp.Or(p.Run.Settings.Folder, p.Home))
-	if p.Run.Settings.Render {
-		command += " --render"
-	}
-	advice := "Crawl this copy under that address, which gets no request"
-	if urls.IsLocal(p.Production) {
-		advice = "Before launch, build the site with its public address. Until then, crawl this copy under the one that it names"
-	}
-	p.Report(p.Production, p.Start, "").
-		Say("Canonicals or the sitemap name %s, so the sitemap and links to that address were not checked", p.Production).
-		Advise("%s: %s", advice, command)
 }
 
 func placeholder(p *Pass, pg *site.Page) {

@@ -68,6 +68,9 @@ func (p *Pass) Report(subject string, n *site.Node, detail string) *Finding {
 	if p.InProduction(subject) && !p.check.Sitewide && !p.IsList() {
 		return nil
 	}
+	if p.UnderBase(subject) || n != nil && p.UnderBase(n.URL) { // wrong-base-path has the cause
+		return nil
+	}
 	id := site.ID(len(p.Nodes))
 	if n != nil && n.ID != site.None {
 		id = n.ID

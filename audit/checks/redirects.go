@@ -17,14 +17,14 @@ func redirectChecks() []*Check {
 		Doc:   "A page's redirects come back to an earlier URL, go on for more than the 10 hops that a search crawler follows, or name no target.",
 		Fix:   "Redirect straight to the final page.",
 	}, {
-		Name: "redirect-chain", Severity: Warning, Link: redirectChain,
+		Name: "redirect-chain", Severity: Warning, Link: redirectChain, Site: spareLogins,
 		Title: "A link takes several redirects",
 		Doc:   "A link to the site reaches its page after two redirects or more. Each costs visitors time and the crawler a request.",
 		Fix:   "Link to the final URL, and make the first redirect lead straight there.",
 	}, {
-		Name: "link-to-redirect", Severity: Note, Link: linkToRedirect,
+		Name: "link-to-redirect", Severity: Note, Link: linkToRedirect, Site: spareLogins,
 		Title: "A link redirects",
-		Doc:   "A link to the site reaches its page after one redirect.",
+		Doc:   "A link to the site reaches its page after one redirect, other than a temporary one to a login form.",
 		Fix:   "Link to the final URL.",
 	}, {
 		Name: "weak-redirect", Severity: Note, Site: weakRedirects,
@@ -109,10 +109,34 @@ func linkToRedirect(p *Pass, pg *site.Page, l site.Link) {
 	}
 }
 
+func isLogin(p *Pass, n *site.Node) bool { return n.HTML && p.Page(n).Facts.HasPassword }
+
+// guardOf returns the last hop of a chain if it sends a visitor to log in, or nil.
+func guardOf(p *Pass, n *site.Node) *site.Node {
+	chain := n.Chain()
+	if last := len(chain) - 1; last > 0 && !visit.IsPermanent(chain[last-1].Status) && isLogin(p, chain[last]) {
+		return chain[last-1]
+	}
+	return nil
+}
+
+// spareLogins keeps a login form from being taken for the URL to link to.
+func spareLogins(p *Pass) {
+	for subject, f := range p.findings {
+		switch guard := guardOf(p, f.Target); guard {
+		case nil:
+		case f.Target:
+			delete(p.findings, subject)
+		default:
+			f.Advise("Link to %s. The last redirect only asks a visitor to log in.", guard.URL)
+		}
+	}
+}
+
 func weakRedirects(p *Pass) {
 	for n := range p.Pages() {
 		switch to := n.Forward(); {
-		case to == nil || visit.IsPermanent(n.Status) || n.IsEndless():
+		case to == nil || visit.IsPermanent(n.Status) || n.IsEndless() || guardOf(p, n) == n:
 		case n.Redirect != nil:
 			p.Report("temporary redirect", n, fmt.Sprintf("%d to %s", n.Status, to.URL)).Say("Pages redirect temporarily")
 		default:

@@ -66,7 +66,7 @@ func blankRender(p *Pass, pg *site.Page) {
 	}
 	missing, thrown := pg.MissingCode(), slices.IndexFunc(pg.Rendering.Console, isException)
 	switch {
-	case slices.ContainsFunc(missing, func(u site.Use) bool { return u.As == page.Script && isDead(u.End()) }):
+	case slices.ContainsFunc(missing, func(u site.Use) bool { return u.As == page.Script && u.End().IsDead() }):
 	case len(missing) > 0:
 		p.Report("", pg.Node, "it did not get "+missing[0].URL)
 	case thrown >= 0:

@@ -67,6 +67,9 @@ func reportBroken(p *Pass, f *Finding, n *site.Node) {
 	if n.Status == http.StatusUnauthorized || n.Status == http.StatusForbidden {
 		f.Advise("If the page is meant to be private, disallow it in robots.txt or drop the links. To crawl it, give --auth, --header or --cookies.")
 	}
+	if n.Status == http.StatusMethodNotAllowed {
+		f.Advise("A link sends a GET, which this URL refuses. If it takes a POST, as a log-out does, use a form with a button.")
+	}
 }
 
 func brokenLink(p *Pass, pg *site.Page, l site.Link) {
@@ -88,8 +91,6 @@ func brokenStarts(p *Pass) {
 	}
 }
 
-func isCode(u site.Use) bool { return u.As == page.Script || u.As == page.Stylesheet }
-
 // namedBy is the evidence that a page uses a resource.
 func namedBy(u site.Use) string {
 	switch {
@@ -103,14 +104,14 @@ func namedBy(u site.Use) string {
 
 func brokenCode(p *Pass, pg *site.Page) {
 	for _, u := range pg.Resources {
-		if !isCode(u) || urls.IsAnalytics(u.URL) && !u.Own {
+		if !u.IsCode() || urls.IsAnalytics(u.URL) && !u.Own {
 			continue
 		}
 		switch end := u.End(); {
-		case isDead(end) && u.Via != nil:
+		case end.IsDead() && u.Via != nil:
 			p.Report(end.URL, pg.Node, namedBy(u)).Advise("Restore the file, or correct or remove the @import in %s.", u.Via.URL).
 				sayAnswer(p, "The imported stylesheet ", end)
-		case isDead(end):
+		case end.IsDead():
 			p.Report(end.URL, pg.Node, namedBy(u)).sayAnswer(p, "The "+string(u.As)+" ", end)
 		case u.IsEndless():
 			p.Report(u.URL, pg.Node, namedBy(u)).Say("The %s %s redirects without end", u.As, u.URL)
@@ -151,7 +152,7 @@ func brokenResource(p *Pass, pg *site.Page) {
 			continue
 		}
 		switch end := u.End(); {
-		case isCode(u) && (isDead(end) || u.IsEndless()):
+		case u.IsCode() && (end.IsDead() || u.IsEndless()):
 		case u.IsEndless():
 			p.Report(u.URL, pg.Node, namedBy(u)).Say("The %s %s redirects without end", u.As, u.URL)
 		case !end.IsBroken() || !end.Own && turnsAway(end):
@@ -170,7 +171,7 @@ func brokenResource(p *Pass, pg *site.Page) {
 func brokenInSheets(p *Pass) {
 	for subject, f := range p.findings {
 		for _, u := range p.LoadedBy(p.Node(subject)) {
-			if end := u.End(); end.IsBroken() && !isCode(u) {
+			if end := u.End(); end.IsBroken() && !u.IsCode() {
 				f.Show(u.URL, answer(p, end))
 			}
 		}

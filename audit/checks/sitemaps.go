@@ -8,6 +8,7 @@ import (
 
 	"github.com/tiptoe-crawler/tiptoe/audit/site"
 	"github.com/tiptoe-crawler/tiptoe/store"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
 	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
 
@@ -127,7 +128,7 @@ func listsUnindexable(p *Pass) {
 }
 
 func listsAlias(p *Pass) {
-	allNoindex := isAllNoindex(p)
+	isFault := misdirected(p)
 	for n := range p.Pages() {
 		if n.Sitemap == "" || n.Verdict != site.Redirects && n.Verdict != site.Alternate || fault(p, n, false) != "" || p.IsTwin(n.URL) {
 			continue
@@ -136,7 +137,7 @@ func listsAlias(p *Pass) {
 		if to == nil {
 			detail, to = "canonical ", n.Canonical
 		}
-		badCanonical := n.Verdict == site.Alternate && (fault(p, to, allNoindex) != "" || canonicalCycle(n) != nil)
+		badCanonical := n.Verdict == site.Alternate && isFault(n)
 		if !p.IsTwin(to.URL) && !isStaging(p, to.URL) && !badCanonical { // those are the causes, and have their own checks
 			p.Report(n.Sitemap, n, detail+to.URL).Say("The sitemap %s lists URLs that redirect or are not canonical", n.Sitemap)
 		}
@@ -154,12 +155,25 @@ func badEntries(p *Pass) {
 			finding.Show(f.URL, fmt.Sprintf("line %d: %s", problem.Line, problem.Message))
 		}
 	}
+	foreign, listsOwn := foreignOrigin(p), listsOwnPage(p)
 	for _, n := range p.Nodes {
-		if n.Sitemap == "" || n.Own || p.OnDomain(n.URL) || p.InProduction(n.URL) || isStaging(p, n.URL) {
+		// One sitemap may serve several hosts of a domain, but then has this one too.
+		if n.Own || listsOwn && p.OnDomain(n.URL) || p.IsTwin(n.URL) || urls.Origin(n.URL) == p.Preferred ||
+			p.InProduction(n.URL) || isStaging(p, n.URL) || urls.Origin(n.URL) == foreign {
 			continue
 		}
-		p.Report(n.Sitemap, p.Node(n.Sitemap), n.URL+" is on another site").Say(message, n.Sitemap)
+		file := p.Find(n.Sitemap)
+		if !listsOwn && n.Roles.Is(store.Sitemap) && n.State != visit.Fetched {
+			file = p.Find(p.Record(n).Via)
+		}
+		if file != nil && file.Roles.IsSitemap() {
+			p.Report(file.URL, file, n.URL+" is on another site").Say(message, file.URL)
+		}
 	}
+}
+
+func listsOwnPage(p *Pass) bool {
+	return len(p.Waiting) > 0 || slices.ContainsFunc(p.Nodes, func(n *site.Node) bool { return n.Own && n.Sitemap != "" })
 }
 
 func lastMod(p *Pass, pg *site.Page) {
@@ -212,6 +226,9 @@ func noSitemap(p *Pass) {
 
 func unlisted(p *Pass) {
 	files := slices.DeleteFunc(sitemapFiles(p), func(f sitemapFile) bool { return !f.named && f.Format == "" })
+	if slices.ContainsFunc(p.Nodes, func(n *site.Node) bool { return n.Sitemap != "" && !n.Own }) && !listsOwnPage(p) || p.Base != "" {
+		return // it lists them under a wrong address, which is the cause
+	}
 	if len(files) == 0 || p.Production != "" || slices.ContainsFunc(files, func(f sitemapFile) bool { return !f.isRead() }) {
 		return
 	}

@@ -79,18 +79,12 @@ func fault(p *Pass, n *site.Node, allNoindex bool) string {
 		return "is blocked by robots.txt"
 	case n.IsEndless():
 		return "redirects without end"
-	case isDead(end):
+	case end.IsDead():
 		return answer(p, end)
 	case end.Verdict == site.Noindex && !allNoindex:
 		return "is marked noindex"
 	}
 	return ""
-}
-
-// isDead is IsBroken, but gives other sites the benefit of the doubt: they turn
-// crawlers away with all manner of statuses, and have bad days.
-func isDead(n *site.Node) bool {
-	return n.IsBroken() && (n.Own || n.Status == http.StatusNotFound || n.Status == http.StatusGone)
 }
 
 // crawlCommand is the command that made the run, as far as it names the site.

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"net/http"
 	"slices"
 	"sync/atomic"
 
@@ -95,6 +96,12 @@ func (n *Node) IsPage() bool { return n.Own && n.Roles.IsPage() }
 // challenge or a 429 says nothing of the URL, and so is neither.
 func (n *Node) IsBroken() bool {
 	return n.Challenge == "" && (n.State == visit.Failed || n.Status >= 400 && n.Status != 429)
+}
+
+// IsDead is IsBroken, but gives other sites the benefit of the doubt: they turn
+// crawlers away with all manner of statuses, and have bad days.
+func (n *Node) IsDead() bool {
+	return n.IsBroken() && (n.Own || n.Status == http.StatusNotFound || n.Status == http.StatusGone)
 }
 
 // Chain returns the node and the redirects that follow it. It ends before a

@@ -25,7 +25,7 @@ func ParseDomain(domain, scheme string) (string, error) {
 	return urls.Origin(u), nil
 }
 
-// findOrigins sets Preferred and Production.
+// findOrigins sets Home, Preferred, Production and Base.
 func (s *Site) findOrigins(preferred string) error {
 	home := s.Start
 	if end := home.End(); end.Own {
@@ -40,8 +40,9 @@ func (s *Site) findOrigins(preferred string) error {
 	listed := s.listedOrigin()
 	s.Home, s.Preferred = origin, origin
 	if urls.IsLocal(origin) && s.Run.Settings.From == "" {
-		s.Production = s.findProduction(declared, listed)
+		s.Production = cmp.Or(s.findProduction(declared, listed), s.LinkedOrigin(start))
 	}
+	s.Base = s.findBase(start)
 	if preferred != "" {
 		return s.prefer(preferred)
 	}
@@ -100,13 +101,12 @@ func (s *Site) findProduction(declared, listed string) string {
 			return origin
 		}
 	}
-	const sample = 20
 	read := 0
 	for _, n := range s.Nodes {
 		if n.Roles.Is(store.Sitemap) && isPublic(n.URL) {
 			return urls.Origin(n.URL)
 		}
-		if !n.HTML || read == sample {
+		if !n.HTML || read == samplePages {
 			continue
 		}
 		read++
@@ -127,10 +127,18 @@ func (s *Site) InProduction(url string) bool {
 	return s.Production != "" && urls.Origin(url) == s.Production
 }
 
-// IsSelf reports whether a page's canonical names that page, if need be by the
-// address that it will have in production.
+// IsSelf reports whether a page's canonical names that page, if need be by a
+// redirect, or by the address that it will have in production.
 func (s *Site) IsSelf(n, canonical *Node) bool {
-	return n == canonical || s.InProduction(canonical.URL) && samePath(n.URL, canonical.URL)
+	return n == canonical.End() || s.InProduction(canonical.URL) && canonical.URL == s.Public(n.URL)
+}
+
+// Public returns the address that one of the site's URLs will have in production.
+func (s *Site) Public(url string) string {
+	if s.Production != "" && s.Run.Owns(url) {
+		return s.Production + s.Base + urls.PathQuery(url)
+	}
+	return url
 }
 
 // crawled returns the node that stands for n in the crawl: n itself, or the

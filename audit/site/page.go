@@ -51,6 +51,9 @@ type Use struct {
 	Load   *page.Load // what became of it in the render, or nil
 }
 
+// IsCode reports whether it is loaded as a script or a stylesheet.
+func (u Use) IsCode() bool { return u.As == page.Script || u.As == page.Stylesheet }
+
 // Page reads a node's page again. A failure gives an empty one, and shows in Err.
 func (s *Site) Page(n *Node) *Page {
 	p := new(Page)

@@ -43,6 +43,9 @@ type Site struct {
 	// Production is the origin that a site on this machine says it will live at,
 	// when the crawl was not made as that origin. It is usually "".
 	Production string
+	// Base is the path, such as "/docs", that a site which was crawled at the root
+	// was built to live under. It is usually "".
+	Base string
 	// Missing is the 2xx answer to a path that cannot exist, or nil.
 	Missing *store.Hop
 

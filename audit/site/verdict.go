@@ -8,6 +8,7 @@ import (
 
 	"github.com/tiptoe-crawler/tiptoe/store"
 	"github.com/tiptoe-crawler/tiptoe/web/page"
+	"github.com/tiptoe-crawler/tiptoe/web/urls"
 	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
 
@@ -24,6 +25,7 @@ const (
 	Redirects
 	RedirectError
 	Alternate
+	BadCanonical // an Alternate whose canonical cannot be indexed; only Indexability gives it
 	Duplicate
 	Soft404
 	NotFound
@@ -45,6 +47,7 @@ func (v Verdict) String() string {
 		Redirects:         "Page with redirect",
 		RedirectError:     "Redirect error",
 		Alternate:         "Alternate page with proper canonical tag",
+		BadCanonical:      "Canonical names a URL that cannot be indexed",
 		Duplicate:         "Duplicate without user-selected canonical",
 		Soft404:           "Soft 404",
 		NotFound:          "Not found (404)",
@@ -57,12 +60,31 @@ func (v Verdict) String() string {
 }
 
 // Indexability is the node's Verdict, unless robots.txt forbids it or a
-// redirect that follows it.
+// redirect that follows it, or its canonical leads nowhere.
 func (n *Node) Indexability() Verdict {
-	if n.BlockedHop() != nil {
+	switch {
+	case n.BlockedHop() != nil:
 		return Blocked
+	case n.Verdict == Alternate && !n.HasProperCanonical():
+		return BadCanonical
 	}
 	return n.Verdict
+}
+
+// HasProperCanonical reports whether the canonicals of an Alternate end at a URL
+// that may be indexed, for all that the run knows.
+func (n *Node) HasProperCanonical() bool {
+	at := n
+	for range visit.MaxRedirects {
+		to := at.Canonical
+		if to.BlockedHop() != nil || to.IsEndless() || !to.Own && urls.IsLocal(to.URL) {
+			return false
+		}
+		if at = to.End(); at.Verdict != Alternate {
+			return !at.IsDead() && at.Verdict != Noindex && at.Verdict != Soft404
+		}
+	}
+	return false
 }
 
 // answerVerdict is the verdict as far as the status decides it.
