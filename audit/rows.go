@@ -33,8 +33,8 @@ type Page struct {
 	LastChanged Time         `json:"last_changed"`
 
 	ContentType Text    `json:"content_type"`
-	Bytes       int64   `json:"bytes"`
-	ResponseMS  int64   `json:"response_ms"` // until the headers
+	Bytes       *int64  `json:"bytes"`
+	ResponseMS  *int64  `json:"response_ms"` // until the headers
 	LinksIn     int     `json:"links_in"`    // pages that link here
 	Rank        float64 `json:"rank"`        // internal PageRank; all pages together have 1
 	Rendered    bool    `json:"rendered"`
@@ -94,8 +94,10 @@ func (r *Result) page(n *site.Node, rec *store.Record) Page {
 		URL: rec.URL, State: rec.State, Status: Status(rec.Status), NotModified: rec.NotModified,
 		RedirectTo: Text(rec.RedirectTo), Reason: Text(whyUnchecked(rec)), InSitemap: rec.Roles.Is(store.Listed),
 		LastVisit: Time{rec.LastVisit}, LastContent: Time{rec.LastContent}, LastChanged: Time{rec.LastChanged},
-		ContentType: Text(rec.ContentType), Bytes: rec.Size, ResponseMS: rec.Elapsed.Milliseconds(),
-		Rendered: !rec.Render.Facts.IsZero(),
+		ContentType: Text(rec.ContentType), Rendered: !rec.Render.Facts.IsZero(),
+	}
+	if rec.State == visit.Fetched {
+		p.Bytes, p.ResponseMS = new(rec.Size), new(rec.Elapsed.Milliseconds())
 	}
 	if t, ok := r.traffic[rec.URL]; ok {
 		p.Traffic = new(t)

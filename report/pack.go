@@ -166,12 +166,16 @@ func (p *packer) addPage(c *pageColumns, row *audit.Page, n *site.Node) {
 	if row.BlockedBy != nil {
 		block = row.BlockedBy.String()
 	}
+	var size, ms int64
+	if row.Bytes != nil {
+		size, ms = *row.Bytes, *row.ResponseMS
+	}
 	c.Title = append(c.Title, clip(string(row.Title), screenText))
 	c.Status = append(c.Status, p.word(cmp.Or(row.Status.String(), string(row.State))))
 	c.Indexing, c.Reason = append(c.Indexing, p.word(verdict.String())), append(c.Reason, p.word(string(row.Reason)))
 	c.Block, c.Type = append(c.Block, p.word(block)), append(c.Type, p.word(string(row.ContentType)))
 	c.Depth, c.LinksIn, c.Sitemap = append(c.Depth, depth), append(c.LinksIn, row.LinksIn), append(c.Sitemap, listed)
-	c.Rank, c.Bytes, c.Time = append(c.Rank, int64(row.Rank*1e6+0.5)), append(c.Bytes, row.Bytes), append(c.Time, row.ResponseMS)
+	c.Rank, c.Bytes, c.Time = append(c.Rank, int64(row.Rank*1e6+0.5)), append(c.Bytes, size), append(c.Time, ms)
 	c.Visit, c.Content = append(c.Visit, p.date(row.LastVisit)), append(c.Content, p.date(row.LastContent))
 	c.Changed = append(c.Changed, p.date(row.LastChanged))
 	for i, name := range p.Columns {

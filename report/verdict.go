@@ -48,7 +48,13 @@ func (r *Report) verdict() verdict {
 
 // scope says what was crawled, and how.
 func (r *Report) scope() string {
-	return fmt.Sprintf("%s, %s indexable, %s, in %s", term.Count(r.pageCount(), "page"), term.Number(r.Summary.Indexable), r.how(), duration(r.Run.Elapsed))
+	pages := term.Count(r.pageCount(), "page")
+	for _, bar := range r.Summary.Status {
+		if bar.Label == string(visit.Queued) {
+			pages = term.Number(r.pageCount()-bar.Pages) + " of " + pages
+		}
+	}
+	return fmt.Sprintf("%s, %s indexable, %s, in %s", pages, term.Number(r.Summary.Indexable), r.how(), duration(r.Run.Elapsed))
 }
 
 // pageCount is how many pages the run was about. The pages of a list link to

@@ -139,6 +139,12 @@ func discoveryTrials() []trial {
 		trip: func(s *site) { s.Link("/a", "#/shoes") },
 		miss: func(s *site) { s.Link("/a", "#") },
 	}, {
+		check: "bad-escape", says: "/50%-off",
+		trip: func(s *site) { // Go's server answers 400, but others serve it
+			editRecord(s.Link("/a", "/50%-off"), "/50%-off", func(r *store.Record) { r.Status = 200 })
+		},
+		miss: func(s *site) { s.Linked("/50%25-off").Link("/a", "/b?off=50%") },
+	}, {
 		check: "orphan-page",
 		trip:  orphan,
 		miss:  func(s *site) { orphan(s); s.Link("/a", "/copy").Page("/copy").Canonical("/copy", "/x") },

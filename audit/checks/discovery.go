@@ -1,6 +1,8 @@
 package checks
 
 import (
+	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +20,11 @@ func discoveryChecks() []*Check {
 		Title: "Pages have links that a crawler cannot follow",
 		Doc:   "A crawler follows only an a element whose href is a real address: not onclick, javascript: or a #/route.",
 		Fix:   `Write <a href="/path">. A script can still take over the click.`,
+	}, {
+		Name: "bad-escape", Severity: Warning, Page: badEscapes,
+		Title: "Links have a % that starts no escape",
+		Doc:   "A % in a link's path is not followed by two hex digits. Browsers send it as it is, and so did tiptoe, but many servers and crawlers refuse such a URL.",
+		Fix:   "Write %25 for a percent sign.",
 	}, {
 		Name: "orphan-page", Severity: Warning, Site: orphans,
 		Title: "No link leads to pages that the sitemap lists",
@@ -45,6 +52,18 @@ func discoveryChecks() []*Check {
 func unfollowable(p *Pass, pg *site.Page) {
 	if list := pg.Facts.Unfollowable; len(list) > 0 {
 		p.Report("", pg.Node, list[0])
+	}
+}
+
+func badEscapes(p *Pass, pg *site.Page) {
+	for _, l := range pg.Links {
+		// A link that is broken has its finding already.
+		if strings.Contains(l.URL, "%") && l.To.Own && l.To.Status < http.StatusBadRequest {
+			if _, err := url.PathUnescape(urls.Path(l.URL)); err != nil {
+				p.Report("", pg.Node, l.URL)
+				return
+			}
+		}
 	}
 }
 

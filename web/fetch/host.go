@@ -61,6 +61,7 @@ type host struct {
 	best     time.Duration // the lowest latency, slowly forgotten
 	gap      time.Duration // between requests, as 429s have taught it
 	streak   int           // errors since the last good answer
+	stalls   int           // timeouts in a row, of a third party
 	answered bool
 	witness  witness
 	upAt     time.Time // when it last came back from an outage
@@ -227,6 +228,18 @@ func (h *host) learn(res *Response, timed bool) {
 	h.latency += time.Duration(smoothing * float64(res.Elapsed-h.latency))
 	// A site whose later pages are simply slower is not punished for ever.
 	h.best = min(h.latency, h.best+(h.latency-h.best)/200)
+}
+
+// countStall gives up on a host that lets every request time out. Its robots.txt
+// may answer all the same, and each of its files would cost the crawl a minute.
+func (h *host) countStall(stalled bool) {
+	const maxStalls = 8
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.stalls++; !stalled {
+		h.stalls = 0
+	}
+	h.gone = h.gone || h.stalls >= maxStalls
 }
 
 func (h *host) setLimits(l limits) { h.update(func() { h.limits = l }) }

@@ -194,6 +194,22 @@ func TestAThirdPartyThatStaysDownIsGivenUp(t *testing.T) {
 	})
 }
 
+func TestAThirdPartyThatStallsIsGivenUp(t *testing.T) {
+	inBubble(t, func(t *testing.T, web *sitetest.Web) {
+		web.Handle("http://example.org/slow", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+		gate := newGate(t, web, fetch.Options{})
+		began := time.Now()
+		for range 100 {
+			if res := get(t, gate, "http://example.org/slow"); res.State != visit.Failed {
+				t.Fatalf("got %+v", res)
+			}
+		}
+		if took := time.Since(began); took > 5*time.Minute {
+			t.Errorf("it took %v", took)
+		}
+	})
+}
+
 func TestAStreamKeepsNoConnectionSlot(t *testing.T) {
 	inBubble(t, func(t *testing.T, web *sitetest.Web) {
 		web.Handle("/live", func(w http.ResponseWriter, r *http.Request) {

@@ -28,7 +28,7 @@ const (
 // send makes one attempt within the host's load limit.
 func (g *Gate) send(ctx context.Context, h *host, req Request) (*Response, error) {
 	if h.isGone() {
-		res := refusal(visit.Unreachable, h.name+" went down and did not come back")
+		res := refusal(visit.Unreachable, h.name+" stopped answering and did not come back")
 		res.final = true
 		return res, nil
 	}
@@ -48,7 +48,10 @@ func (g *Gate) send(ctx context.Context, h *host, req Request) (*Response, error
 	if err != nil {
 		res = g.failure(err)
 	}
-	h.learn(res, !req.Live && !isRobots(req.URL))
+	timed := !req.Live && !isRobots(req.URL)
+	if h.learn(res, timed); timed && !g.Owns(req.URL) {
+		h.countStall(res.Cause == visit.Timeout)
+	}
 	return res, nil
 }
 
