@@ -33,6 +33,9 @@ func flags() []chromedp.ExecAllocatorOption {
 		"disable-background-timer-throttling", "disable-backgrounding-occluded-windows",
 		"disable-renderer-backgrounding", "disable-hang-monitor",
 
+		// A tab keeps its compiled scripts in memory, and no other could use a copy.
+		"v8-cache-options=none",
+
 		// A page and its frames share one process, and so one interception.
 		"disable-site-isolation-trials",
 
@@ -49,6 +52,8 @@ func flags() []chromedp.ExecAllocatorOption {
 			// These make requests that the page did not ask for.
 			"HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "MediaRouter", "OptimizationHints",
 			"Prerender2", "Translate", "AutofillServerCommunication", "WebRtcHideLocalIpsWithMdns",
+			// This passes each response through one more thread.
+			"BackgroundResourceFetch",
 			// This holds back the first frames of a page.
 			"PaintHolding",
 		}, ","),

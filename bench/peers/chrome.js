@@ -13,7 +13,8 @@ export function launchOptions(executablePath, ...more) {
     '--in-process-gpu',
     '--disable-site-isolation-trials',
     '--enable-features=NetworkServiceInProcess2',
-    '--disable-features=BackForwardCache,RenderDocument,ProactivelySwapBrowsingInstance,SpareRendererForSitePerProcess',
+    '--disable-features=BackForwardCache,RenderDocument,ProactivelySwapBrowsingInstance,SpareRendererForSitePerProcess,BackgroundResourceFetch',
+    '--v8-cache-options=none',
     ...more,
   ];
   if (process.getuid() === 0) args.push('--no-sandbox');
