@@ -85,6 +85,10 @@ func addressTrials() []trial {
 		},
 		miss: func(s *site) { delete(s.Robots("Sitemap: https://example.org/en.xml").Files, "/sitemap.xml") },
 	}, {
+		check: "sitemap-lists-unindexable", says: "/x answers 404 Not Found and " + fixture.Origin + "/z is marked noindex",
+		trip: func(s *site) { s.Page("/z").Meta("/z", "noindex").Sitemap("/", "/a", "/b", "/x", "/y", "/z") },
+		miss: func(s *site) { canonicalsAt(s, "/docs"); listAt(s, "/docs") },
+	}, {
 		check: "not-in-sitemap",
 		trip:  func(s *site) { s.Sitemap("/", staging+"/a") },
 		miss:  func(s *site) { listAt(s, staging) },

@@ -58,7 +58,7 @@ func canonicalChecks() []*Check {
 	}, {
 		Name: "canonical-elsewhere", Severity: Note, Site: canonicalElsewhere,
 		Title: "Pages name another URL as canonical",
-		Doc:   "These pages ask for another URL to be indexed in their place.",
+		Doc:   "These pages ask for another URL to be indexed in their place. Those that an error covers are left out.",
 		Fix:   "Check that each is a copy of the page that it names.",
 	}, {
 		Name: "canonical-by-script", Severity: Note, Page: canonicalByScript,

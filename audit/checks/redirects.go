@@ -29,8 +29,9 @@ func redirectChecks() []*Check {
 	}, {
 		Name: "weak-redirect", Severity: Note, Site: weakRedirects,
 		Title: "Pages redirect temporarily, or by refresh or script",
-		Doc:   "A 302, 303 or 307 asks search engines to keep the old URL. A refresh or a script is followed late, or by some bots not at all.",
-		Fix:   "If the move is for good, answer 301 or 308.",
+		Doc: "A 302, 303 or 307 asks search engines to keep the old URL. A refresh or a script is followed late, or by some bots not at all. " +
+			"Redirects to a login form are left out.",
+		Fix: "If the move is for good, answer 301 or 308.",
 	}}
 }
 

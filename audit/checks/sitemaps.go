@@ -39,8 +39,9 @@ func sitemapChecks() []*Check {
 	}, {
 		Name: "sitemap-bad-entry", Severity: Warning, Site: badEntries,
 		Title: "A sitemap has entries that search engines refuse",
-		Doc:   "An entry is not a whole URL, is on another site, or has a date that does not parse.",
-		Fix:   "List whole URLs of this site, with dates such as 2026-01-31.",
+		Doc: "An entry is not a whole URL, is on another site, or has a date that does not parse. " +
+			"Another host of the same domain counts as another site if no entry is on this one.",
+		Fix: "List whole URLs of this site, with dates such as 2026-01-31.",
 	}, {
 		Name: "sitemap-lastmod", Severity: Warning, Page: lastMod,
 		Title: "A sitemap's lastmod cannot be trusted",
@@ -113,17 +114,28 @@ func sitemapTooLarge(p *Pass) {
 }
 
 func listsUnindexable(p *Pass) {
+	const mostCauses = 4
 	allNoindex := isAllNoindex(p)
+	causes := map[string][]Evidence{} // of each sitemap, with the first URL that has each
 	for n := range p.Pages() {
 		if n.Sitemap == "" {
 			continue
 		}
-		if why := fault(p, n, allNoindex); why != "" {
-			p.Report(n.Sitemap, n, why).Say("The sitemap %s lists URLs that cannot be indexed", n.Sitemap)
+		why, known := fault(p, n, allNoindex), causes[n.Sitemap]
+		if why == "" || p.Silenced(p.check, n.URL) || p.UnderBase(n.URL) {
+			continue
+		}
+		p.Report(n.Sitemap, n, why)
+		if len(known) < mostCauses && !slices.ContainsFunc(known, func(e Evidence) bool { return e.Detail == why }) {
+			causes[n.Sitemap] = append(known, Evidence{n.URL, why})
 		}
 	}
-	for _, f := range p.findings {
-		f.cite()
+	for sitemap, f := range p.findings {
+		var examples []string
+		for _, e := range causes[sitemap] {
+			examples = append(examples, e.URL+" "+e.Detail)
+		}
+		f.Say("The sitemap %s lists URLs that cannot be indexed: %s", sitemap, sentenceList(examples))
 	}
 }
 

@@ -101,7 +101,7 @@ func baseOfLinks(start *Page) string {
 	return base
 }
 
-// UnderBase reports whether a URL is one of the site's own under Base.
+// UnderBase reports whether a URL is under Base, and answers 404 for that reason.
 func (s *Site) UnderBase(url string) bool {
-	return s.Base != "" && strings.HasPrefix(url, s.Home+s.Base+"/")
+	return s.Base != "" && strings.HasPrefix(url, s.Home+s.Base+"/") && s.Node(url).Status == http.StatusNotFound
 }
