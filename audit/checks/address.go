@@ -13,7 +13,7 @@ func addressChecks() []*Check {
 		Name: "wrong-address", Severity: Error, Sitewide: true, Site: wrongAddress,
 		Title: "The site gives another site's address as its own",
 		Doc: "The canonical of the start page, or of nine pages in ten, is on another site, which is then indexed in this one's place. " +
-			"Or, with --from, the start page's links and a script or stylesheet lead there, and no link stays on the site. " +
+			"Or, with --from, the start page's links and stylesheet lead there, and no link stays on the site. " +
 			"A build for staging does that, or one that kept a template's example address.",
 		Fix: "Build the site with its public address.",
 	}, {

@@ -40,7 +40,10 @@ func addressTrials() []trial {
 	}, {
 		check: "crawl-as-production", says: "tiptoe crawl " + fixture.Origin + " --from",
 		trip: func(s *site) { linksAt(s, fixture.Origin); onLoopback(s) },
-		miss: func(s *site) { linksAt(s, fixture.Origin); s.Link("/", "/a"); onLoopback(s) },
+		miss: func(s *site) { // a site of one page, which uses another's widget
+			linksAt(s, fixture.Origin)
+			onLoopback(s.Head("/", `<link rel="stylesheet" href="/static/app.css">`))
+		},
 	}, {
 		check: "crawl-as-production", says: "tiptoe crawl " + fixture.Origin + "/docs/ --from ROOT",
 		trip: func(s *site) {

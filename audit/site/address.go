@@ -2,8 +2,10 @@ package site
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 
+	"github.com/tiptoe-crawler/tiptoe/web/page"
 	"github.com/tiptoe-crawler/tiptoe/web/urls"
 )
 
@@ -17,8 +19,8 @@ func folderOf(url string) string {
 }
 
 // LinkedOrigin returns the origin that a start page takes for its own, or "".
-// Such a page has no link within the site, and gets a script or stylesheet from an origin
-// that it links to several times.
+// Such a page has no link, script or stylesheet within the site, and gets a
+// stylesheet from an origin that it links to several times.
 func (s *Site) LinkedOrigin(start *Page) string {
 	links := map[string]int{}
 	for _, l := range start.Links {
@@ -27,8 +29,11 @@ func (s *Site) LinkedOrigin(start *Page) string {
 		}
 		links[urls.Origin(l.URL)]++
 	}
+	if slices.ContainsFunc(start.Resources, func(u Use) bool { return u.Own && u.IsCode() }) {
+		return ""
+	}
 	for _, u := range start.Resources {
-		if origin := urls.Origin(u.URL); u.IsCode() && !s.Run.Owns(u.URL) && links[origin] > 1 {
+		if origin := urls.Origin(u.URL); u.As == page.Stylesheet && links[origin] > 1 {
 			return origin
 		}
 	}
