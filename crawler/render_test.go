@@ -325,7 +325,7 @@ func TestRenderFromStagingShowsProduction(t *testing.T) {
 		sitetest.Write(w, 200, chromePage(`<script>show(location.origin); show(isSecureContext); get('https://example.com/old')</script>`),
 			"Set-Cookie", "staged=1; Domain=127.0.0.1; Secure")
 	})
-	mux.Handle("/old", http.RedirectHandler(staging.URL+"/cookies", 302))
+	mux.Handle("/old", http.RedirectHandler(staging.URL+"/cookies", http.StatusFound))
 	mux.HandleFunc("/cookies", echoCookies)
 	s := newChromeSite(t, nil)
 	s.cfg.Targets, s.cfg.From, s.cfg.Network.Dial, s.cfg.NoThirdParty = []string{"https://example.com"}, staging.URL, nil, true
