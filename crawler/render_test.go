@@ -370,3 +370,17 @@ func TestRenderDoesNotDependOnOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestRenderLeavesAloneHTMLThatIsNoPage(t *testing.T) {
+	s := newChromeSite(t, map[string]string{
+		"/":      `<script>import('/shell').catch(() => {}); import('/later').catch(() => {})</script><a href=/next>next</a>`,
+		"/next":  `<script>document.body.innerHTML = '<a href=/later>later</a>'</script>`,
+		"/shell": `<script>import('/shell.js')</script>`,
+		"/later": `<script>show('rendered')</script>`,
+	})
+	s.crawl()
+	if rec := s.record("/shell"); !rec.Render.Details.IsZero() {
+		t.Error("what was loaded as a script was rendered as a page")
+	}
+	s.wantText("/later", "rendered")
+}

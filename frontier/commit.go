@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tiptoe-crawler/tiptoe/store"
+	"github.com/tiptoe-crawler/tiptoe/web/page"
 	"github.com/tiptoe-crawler/tiptoe/web/urls"
 )
 
@@ -27,7 +28,7 @@ func (f *Frontier) apply(tx *store.Tx, task Task, done Done) error {
 		if err != nil {
 			return err
 		}
-		b.move(rec, merge(rec, s, f.opts.ByLevel))
+		b.move(rec, toRender(rec, merge(rec, s, f.opts.ByLevel)))
 	}
 	b.pages += done.Pages
 	b.released = append(b.released, task.URL)
@@ -37,14 +38,20 @@ func (f *Frontier) apply(tx *store.Tx, task Task, done Done) error {
 			return err
 		}
 		result.Update(rec)
-		var ticket store.Ticket
-		if result.Render {
-			ticket.Lane = uint8(Renders)
-		}
-		b.move(rec, ticket)
+		rec.Render.Waits = result.Render
+		b.move(rec, toRender(rec, store.Ticket{}))
 		b.released = append(b.released, result.URL)
 	}
 	return nil
+}
+
+// toRender returns a place in the Renders lane if rec is now due there, and else ticket.
+func toRender(rec *store.Record, ticket store.Ticket) store.Ticket {
+	if !rec.Render.Waits || !rec.Roles.IsPage() && rec.Kind != page.Frame {
+		return ticket
+	}
+	rec.Render.Waits = false
+	return store.Ticket{Lane: uint8(Renders)}
 }
 
 func (b *batch) move(rec *store.Record, to store.Ticket) {

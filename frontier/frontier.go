@@ -64,7 +64,7 @@ type Task struct {
 type Result struct {
 	URL    string
 	Update func(*store.Record)
-	Render bool // queue it for rendering
+	Render bool // queue it for rendering, once it is met as a page or frame
 }
 
 // Done is all that came of a task. It commits whole or not at all.

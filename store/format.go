@@ -59,6 +59,7 @@ func recordFields(c *coder, r *Record) {
 	blobFields(c, &r.Render.Facts)
 	blobFields(c, &r.Render.Details)
 	text(c, &r.Render.Screenshot)
+	flag(c, &r.Render.Waits)
 }
 
 func discoveryFields(c *coder, d *Discovery) {

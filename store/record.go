@@ -104,11 +104,14 @@ type Validators struct {
 // Render is what came of running a page in Chrome. It is zero for a page that
 // was not rendered.
 type Render struct {
-	Error      string // why there is no result
-	Crashed    bool
-	HTML       Blob   // see Store.Bytes
-	Facts      Blob   // see Store.Facts
-	Details    Blob   // see Store.Rendering
+	Error   string // why there is no result
+	Crashed bool
+	HTML    Blob // see Store.Bytes
+	Facts   Blob // see Store.Facts
+	Details Blob // see Store.Rendering
+	// Waits marks HTML that was fetched as some other file, such as a catch-all
+	// route serves. It is rendered if it is met as a page or frame after all.
+	Waits      bool
 	Screenshot string // see Store.Screenshot; only an inspection takes one
 }
 
