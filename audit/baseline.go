@@ -21,15 +21,6 @@ const (
 	FailNever     FailOn = "never"
 )
 
-// ParseFailOn reads a value of --fail-on. The default, for "", is FailOnError.
-func ParseFailOn(value string) (FailOn, error) {
-	switch f := cmp.Or(FailOn(strings.ToLower(value)), FailOnError); f {
-	case FailOnError, FailOnWarning, FailNever:
-		return f, nil
-	}
-	return "", fmt.Errorf("--fail-on takes error, warning or never, not %q", value)
-}
-
 // Fails reports whether the finding is grave enough to fail, and new.
 func (f Finding) Fails(on FailOn) bool {
 	return on != FailNever && !f.Known && f.Severity.Level() >= Severity(cmp.Or(on, FailOnError)).Level()

@@ -40,13 +40,8 @@ func TestBaseline(t *testing.T) {
 
 func TestFailOn(t *testing.T) {
 	r := fixture.New(t).Swap("/a", "viewport", "x").Audit(audit.Options{})
-	for value, want := range map[string]bool{"": false, "error": false, "Warning": true, "never": false} {
-		on, err := audit.ParseFailOn(value)
-		check(t, err)
-		equal(t, value, r.Fails(on), want)
-	}
-	if _, err := audit.ParseFailOn("note"); err == nil {
-		t.Error("notes can fail")
+	for on, want := range map[audit.FailOn]bool{"": false, audit.FailOnError: false, audit.FailOnWarning: true, audit.FailNever: false} {
+		equal(t, string(on), r.Fails(on), want)
 	}
 }
 
