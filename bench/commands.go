@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tiptoe-crawler/tiptoe/internal/dnstest"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/store"
 )
 
@@ -47,8 +48,8 @@ func (b *bench) commands(ctx context.Context) error {
 	for i, c := range after {
 		small, growth := before[i], c.wall()/before[i].wall()
 		c.err = cmp.Or(small.err, c.err)
-		row{fmt.Sprintf("%s, %s pages", c.name, commas(large.pages)), "tiptoe", c.result,
-			fmt.Sprintf("%.1f× the %.2f s of %s pages; %.1f× the memory", growth, small.wall(), commas(usual.pages), c.median(memory)/small.median(memory)),
+		row{fmt.Sprintf("%s, %s pages", c.name, english.Number(large.pages)), "tiptoe", c.result,
+			fmt.Sprintf("%.1f× the %.2f s of %s pages; %.1f× the memory", growth, small.wall(), english.Number(usual.pages), c.median(memory)/small.median(memory)),
 			fmt.Sprintf("at most %d×", mostGrowth), growth <= mostGrowth}.print()
 	}
 	return nil

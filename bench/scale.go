@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/store"
 )
 
@@ -77,7 +78,7 @@ func (b *bench) sitemaps(ctx context.Context) error {
 		})
 	}
 	r := b.race(ctx, srv, 1, p)[0]
-	row{fmt.Sprintf("%s URLs in %d sitemaps, run once", commas(files*urlsPerSitemap), files), "tiptoe", r,
+	row{fmt.Sprintf("%s URLs in %d sitemaps, run once", english.Number(files*urlsPerSitemap), files), "tiptoe", r,
 		ph.String(), "crawl 500 MB", median(ph.crawl) <= 500}.print()
 	return nil
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 )
 
 // A result is all the runs of one program. It has none if that was skipped.
@@ -86,12 +88,5 @@ func (r result) pace() string {
 	if r.pages == 1 {
 		return ""
 	}
-	return fmt.Sprintf("%s pages, %s a second", commas(r.pages), commas(int(float64(r.pages)/r.wall()+0.5)))
-}
-
-func commas(n int) string {
-	if n < 1000 {
-		return fmt.Sprint(n)
-	}
-	return fmt.Sprintf("%s,%03d", commas(n/1000), n%1000)
+	return fmt.Sprintf("%s pages, %s a second", english.Number(r.pages), english.Number(int(float64(r.pages)/r.wall()+0.5)))
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/tiptoe-crawler/tiptoe/audit/site"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/report/shell"
-	"github.com/tiptoe-crawler/tiptoe/report/term"
 	"github.com/tiptoe-crawler/tiptoe/store"
 )
 
@@ -47,7 +47,7 @@ func (a *album) sections() (sections []any) {
 			sections = append(sections, a.section(c))
 		}
 	}
-	return append(sections, when(harmless != nil, shell.Fold(term.Count(len(harmless), "sample page")+" with no loss", harmless...)))
+	return append(sections, when(harmless != nil, shell.Fold(english.Count(len(harmless), "sample page")+" with no loss", harmless...)))
 }
 
 func (a *album) section(c store.Comparison) shell.Part {
@@ -96,5 +96,5 @@ func lossFacts(c store.Comparison) shell.Part {
 		lines = append(lines, rules[n])
 	}
 	return shell.Facts("The bot", lossBadge(&c.Loss), "Pixels", pixels, "Missing text", quote, "Blocked by", lines,
-		"With the fix", when(c.Fixed != nil, lossBadge(c.Fixed)), "Stands for", term.Count(c.Pages, "page")+" with these blocks")
+		"With the fix", when(c.Fixed != nil, lossBadge(c.Fixed)), "Stands for", english.Count(c.Pages, "page")+" with these blocks")
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/report/shell"
-	"github.com/tiptoe-crawler/tiptoe/report/term"
 	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
 
@@ -54,17 +54,17 @@ func hostSection(name string, host audit.BlockedHost) shell.Part {
 		rows = append(rows, []any{resourceLink(res.URL), res.Type, ruleText(res.BlockedBy), res.Pages, lossBadge(res.Loss)})
 	}
 	content := []any{
-		shell.P(shell.Muted(host.RobotsURL, " keeps ", term.Count(len(host.Resources), "resource"), " from ", term.Count(host.Pages, "page"), ". ", host.Editor)),
+		shell.P(shell.Muted(host.RobotsURL, " keeps ", english.Count(len(host.Resources), "resource"), " from ", english.Count(host.Pages, "page"), ". ", host.Editor)),
 		shell.Table(name, columns, rows),
 	}
 	if len(host.Resources) > maxHostRows {
 		content = append(content, shell.P("These are the first ", maxHostRows, ". ", shell.Link("resources?status=blocked", "See all.")))
 	}
 	if fix := host.Fix; fix != nil && fix.Diff != "" {
-		content = append(content, shell.Diff("The fix: add "+term.Count(len(fix.Lines), "line")+" to robots.txt", fix.Diff, fix.Body))
+		content = append(content, shell.Diff("The fix: add "+english.Count(len(fix.Lines), "line")+" to robots.txt", fix.Diff, fix.Body))
 	}
 	if fix := host.Fix; fix != nil && len(fix.Unfreed) > 0 {
-		content = append(content, shell.Notice(shell.Warning, "No line safely frees ", term.Count(len(fix.Unfreed), "resource"), ", such as ", shell.URL(fix.Unfreed[0]), "."))
+		content = append(content, shell.Notice(shell.Warning, "No line safely frees ", english.Count(len(fix.Unfreed), "resource"), ", such as ", shell.URL(fix.Unfreed[0]), "."))
 	}
 	owner := shell.Badge(shell.Note, "third party")
 	if host.Own {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/report/term"
 )
 
@@ -78,7 +79,7 @@ func describe(kind audit.ChangeKind) (title string, severity audit.Severity) {
 }
 
 func moreInJSON(n int) string {
-	return "and " + term.Number(n) + " more; tiptoe diff --format json has all"
+	return "and " + english.Number(n) + " more; tiptoe diff --format json has all"
 }
 
 // beforeAndAfter says how a page changed. It is "" for a change of content.
@@ -116,10 +117,10 @@ func (r *Report) runName() string {
 // WriteText writes the differences for a terminal.
 func (d Diff) WriteText(w io.Writer) error {
 	out := term.New(w)
-	Hang(out, term.Dim("Before"), d.before.runName())
-	Hang(out, term.Dim("After"), d.after.runName())
+	hang(out, term.Dim("Before"), d.before.runName())
+	hang(out, term.Dim("After"), d.after.runName())
 	for _, text := range d.Caveats {
-		Hang(out, term.Yellow("Note"), text)
+		hang(out, term.Yellow("Note"), text)
 	}
 	if d.IsZero() {
 		out.Printf("\n%s\n", term.Green(noChange))
@@ -131,9 +132,9 @@ func (d Diff) WriteText(w io.Writer) error {
 		out.Printf("  %s\n", line)
 	}
 	for _, l := range d.lists() {
-		out.Printf("\n%s: %s\n", Tint(l.severity, l.title), term.Number(l.size()))
+		out.Printf("\n%s: %s\n", tint(l.severity, l.title), english.Number(l.size()))
 		for _, f := range first(l.findings, diffLines) {
-			out.Printf("  %-*s%s\n", margin, Tint(f.Severity, string(f.Severity)), l.in.sentence(f))
+			out.Printf("  %-*s%s\n", margin, tint(f.Severity, string(f.Severity)), l.in.sentence(f))
 		}
 		for _, c := range first(l.changes, diffLines) {
 			out.Printf("  %s\n", strings.TrimSpace(clip(c.Path, screenText)+"  "+beforeAndAfter(c)))
@@ -158,7 +159,7 @@ func (d Diff) WriteMarkdown(w io.Writer) error {
 		md.block(d.robotsLines())
 	}
 	for _, l := range d.lists() {
-		md.line("### %s: %s\n", l.title, term.Number(l.size()))
+		md.line("### %s: %s\n", l.title, english.Number(l.size()))
 		for _, f := range first(l.findings, diffLines) {
 			md.line("- **%s** %s", string(f.Severity), l.in.sentence(f))
 		}

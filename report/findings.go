@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
-	"github.com/tiptoe-crawler/tiptoe/report/term"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 )
 
 // A group is the findings of one check, in the audit's order.
@@ -56,7 +56,7 @@ func (r *Report) where(f audit.Finding) string {
 	}
 	text := "on " + r.short(pages[0])
 	if len(pages) > 1 {
-		text += " and " + term.Count(len(pages)-1, "more page")
+		text += " and " + english.Count(len(pages)-1, "more page")
 	}
 	if len(f.NewURLs) > 0 {
 		text = "newly " + text

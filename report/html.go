@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/report/shell"
-	"github.com/tiptoe-crawler/tiptoe/report/term"
 )
 
 // scripts draw the views that hold a whole site.
@@ -85,7 +85,7 @@ func (r *Report) findingsView() shell.View {
 		view.Parts = append(view.Parts, shell.Fold("Accepted by the baseline", cards...))
 	}
 	if cards := r.cards(func(f audit.Finding) bool { return f.Severity == audit.Note && !f.Known }); len(cards) > 0 {
-		view.Parts = append(view.Parts, shell.Fold(term.Count(r.Summary.Notes, "note")+", often intended", cards...))
+		view.Parts = append(view.Parts, shell.Fold(english.Count(r.Summary.Notes, "note")+", often intended", cards...))
 	}
 	if len(r.Findings) > 0 {
 		view.Parts = append(view.Parts, shell.P(shell.Link("check", "All findings in one table")))
@@ -105,7 +105,7 @@ func (r *Report) cards(wanted func(audit.Finding) bool) (cards []any) {
 			})
 		}
 		if len(g.findings) > cardFindings {
-			items = append(items, shell.Link(address("check", "name", g.Name), "All "+term.Count(len(g.findings), "finding")+" →"))
+			items = append(items, shell.Link(address("check", "name", g.Name), "All "+english.Count(len(g.findings), "finding")+" →"))
 		}
 		cards = append(cards, shell.Section(shell.Titled(badge(g.Severity), g.Title, g.Name),
 			shell.P(shell.Muted(g.Doc)), shell.List(items...), when(shared != "", shell.Fix(shared))))

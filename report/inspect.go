@@ -8,7 +8,7 @@ import (
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
 	"github.com/tiptoe-crawler/tiptoe/inspect"
-	"github.com/tiptoe-crawler/tiptoe/report/term"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/store"
 	"github.com/tiptoe-crawler/tiptoe/web/page"
 	"github.com/tiptoe-crawler/tiptoe/web/urls"
@@ -23,7 +23,7 @@ type inspection struct{ *inspect.Inspection }
 
 // short leaves out the page's own origin wherever a path follows it.
 func (in inspection) short(s string) string {
-	return strings.ReplaceAll(s, urls.Origin(in.Final.URL)+"/", "/")
+	return withoutOrigin(s, urls.Origin(in.Final.URL))
 }
 
 // headline is the status as a heading.
@@ -125,8 +125,8 @@ func (in inspection) contrasts() []contrast {
 		return strings.TrimSpace(map[bool]string{true: "noindex"}[v.Noindex] + map[bool]string{true: " nofollow"}[v.Nofollow])
 	})
 	add("canonical", func(v *audit.Version) string { return in.short(string(v.Canonical)) })
-	add("links", func(v *audit.Version) string { return term.Number(v.Links) })
-	add("words", func(v *audit.Version) string { return term.Number(v.Words) })
+	add("links", func(v *audit.Version) string { return english.Number(v.Links) })
+	add("words", func(v *audit.Version) string { return english.Number(v.Words) })
 	add("text", func(v *audit.Version) string { return clip(v.Excerpt, shownExcerpt) })
 	return list
 }
@@ -136,7 +136,7 @@ func (in inspection) withoutScripts() string {
 	if in.ScriptsOnly == nil || in.ScriptsOnly.IsZero() {
 		return ""
 	}
-	loss := Loss(&store.Cost{Loss: *in.ScriptsOnly})
+	loss := lossText(&store.Cost{Loss: *in.ScriptsOnly})
 	return "A bot that runs no scripts " + strings.Replace(loss, "robots", "the robots tag", 1) + "."
 }
 
@@ -170,10 +170,10 @@ func (in inspection) tally() string {
 	var parts []string
 	for fate, n := range counts {
 		if n > 0 {
-			parts = append(parts, fmt.Sprint(term.Number(n), " ", inspect.Fate(fate)))
+			parts = append(parts, fmt.Sprint(english.Number(n), " ", inspect.Fate(fate)))
 		}
 	}
-	return strings.TrimSuffix(term.Count(len(in.Resources), "resource")+": "+strings.Join(parts, ", "), ": ")
+	return strings.TrimSuffix(english.Count(len(in.Resources), "resource")+": "+strings.Join(parts, ", "), ": ")
 }
 
 // measure says what the blocks cost together, or how to find out.
@@ -201,11 +201,11 @@ func against(c *store.Cost) string {
 	case c.IsZero() && pixels == 0:
 		return "loses nothing"
 	case c.IsZero():
-		return "loses no content, but " + Loss(c)
+		return "loses no content, but " + lossText(c)
 	case pixels > 0:
-		return fmt.Sprintf("%s; %d%% of pixels differ", Loss(c), pixels)
+		return fmt.Sprintf("%s; %d%% of pixels differ", lossText(c), pixels)
 	}
-	return Loss(c)
+	return lossText(c)
 }
 
 // outsiders says who must edit the files that the site's owner cannot, or is "".

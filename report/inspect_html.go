@@ -10,8 +10,8 @@ import (
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
 	"github.com/tiptoe-crawler/tiptoe/inspect"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/report/shell"
-	"github.com/tiptoe-crawler/tiptoe/report/term"
 	"github.com/tiptoe-crawler/tiptoe/store"
 	"github.com/tiptoe-crawler/tiptoe/web/page"
 	"github.com/tiptoe-crawler/tiptoe/web/urls"
@@ -93,7 +93,7 @@ func (in inspection) blocksPart() any {
 		}
 		cost := shell.Muted("not measured")
 		if b.Loss != nil {
-			cost = shell.P(harmBadge(b.Loss), " ", Loss(b.Loss))
+			cost = shell.P(harmBadge(b.Loss), " ", lossText(b.Loss))
 		}
 		rows = append(rows, []any{[]any{shell.Code(b.Rule), " ", shell.P(shell.Muted(fmt.Sprintf("line %d of %s", b.Line, in.short(b.RobotsURL))))}, files, cost})
 	}
@@ -198,7 +198,7 @@ func (in inspection) hopsPart() any {
 			headers = append(headers, name, strings.Join(hop.Header[name], ", "))
 		}
 		if hop.Status != 0 {
-			item = append(item, shell.Fold(fmt.Sprintf("Headers, after %d ms; %s", hop.MS, term.Bytes(hop.Bytes)), shell.Facts(headers...)))
+			item = append(item, shell.Fold(fmt.Sprintf("Headers, after %d ms; %s", hop.MS, english.Bytes(hop.Bytes)), shell.Facts(headers...)))
 		}
 		items = append(items, item)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
 	"github.com/tiptoe-crawler/tiptoe/inspect"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/report/term"
 )
 
@@ -24,22 +25,22 @@ const (
 func WriteInspectionText(w io.Writer, of *inspect.Inspection) error {
 	out, in := term.New(w), inspection{of}
 	out.Printf("%s  as %s\n", term.Bold(in.URL), in.Bot)
-	out.Printf("%s: %s\n", Tint(in.severity(), in.headline()), in.short(in.Reason))
+	out.Printf("%s: %s\n", tint(in.severity(), in.headline()), in.short(in.Reason))
 	out.Printf("\n")
 	in.printHops(out)
 	in.printAgents(out)
-	Hang(out, term.Dim("Index"), in.short(in.indexing()))
+	hang(out, term.Dim("Index"), in.short(in.indexing()))
 	in.printContent(out)
 	in.printResources(out)
 	printSome(out, term.Dim("Console"), in.Console, screenItems, func(label term.Text, i int) {
-		Hang(out, label, clip(in.Console[i].Level+": "+in.short(in.Console[i].Text), screenLine))
+		hang(out, label, clip(in.Console[i].Level+": "+in.short(in.Console[i].Text), screenLine))
 	})
 	in.printFindings(out)
 	in.printBlocks(out)
 
 	out.Printf("\n")
 	for _, note := range in.Notes {
-		Hang(out, term.Yellow("Note"), in.short(note))
+		hang(out, term.Yellow("Note"), in.short(note))
 	}
 	if len(in.Shots) > 0 && in.Shots[0].Path != "" {
 		out.Printf("%-*s%s\n", margin, term.Dim("Picture"), string(in.Shots[0].Path))
@@ -57,7 +58,7 @@ func printSome[T any](out *term.Printer, label term.Text, list []T, most int, sh
 		label = term.Text{}
 	}
 	if len(list) > most {
-		out.Printf("%-*s%s\n", margin, "", term.Dim("and "+term.Number(len(list)-most)+" more, in the report"))
+		out.Printf("%-*s%s\n", margin, "", term.Dim("and "+english.Number(len(list)-most)+" more, in the report"))
 	}
 }
 
@@ -81,15 +82,15 @@ func (in inspection) printAgents(out *term.Printer) {
 	switch {
 	case in.Agents == nil:
 	case len(in.Agents.Differences) == 0:
-		Hang(out, term.Dim("Agents"), in.sameForBoth())
+		hang(out, term.Dim("Agents"), in.sameForBoth())
 	default:
 		label := term.Yellow("Agents")
 		for _, d := range in.Agents.Differences {
-			Hang(out, label, in.short(fmt.Sprintf("The %s of %s differs. As %s: %s. As tiptoe: %s.",
+			hang(out, label, in.short(fmt.Sprintf("The %s of %s differs. As %s: %s. As tiptoe: %s.",
 				d.What, d.URL, in.Bot, clip(d.Bot, screenLine), clip(d.Tiptoe, screenLine))))
 			label = term.Text{}
 		}
-		Hang(out, label, string(in.Agents.Caveat))
+		hang(out, label, string(in.Agents.Caveat))
 	}
 }
 
@@ -114,7 +115,7 @@ func (in inspection) printContent(out *term.Printer) {
 		}
 	}
 	if text := in.withoutScripts(); text != "" {
-		Hang(out, term.Text{}, text)
+		hang(out, term.Text{}, text)
 	}
 }
 
@@ -129,7 +130,7 @@ func (in inspection) printResources(out *term.Printer) {
 	}
 	printSome(out, term.Text{}, in.Resources, screenResources, func(_ term.Text, i int) {
 		use := in.Resources[i]
-		out.Printf("%-*s%-9s%-*s  %s", margin, "", Tint(fateSeverity(use), inspect.FateOf(use).String()), width, clip(in.short(use.URL), screenLine),
+		out.Printf("%-*s%-9s%-*s  %s", margin, "", tint(fateSeverity(use), inspect.FateOf(use).String()), width, clip(in.short(use.URL), screenLine),
 			term.Dim(string(use.Type)+" from "+clip(in.loader(use), screenLine)))
 		if b := use.BlockedBy; b != nil {
 			out.Printf("  line %d", b.Line)
@@ -147,7 +148,7 @@ func (in inspection) printFindings(out *term.Printer) {
 	}
 	printSome(out, term.Text{}, findings, screenItems, func(_ term.Text, i int) {
 		f := findings[i]
-		Hang(out, Tint(f.Severity, string(f.Severity)), clip(in.short(f.Message), screenText))
+		hang(out, tint(f.Severity, string(f.Severity)), clip(in.short(f.Message), screenText))
 	})
 }
 
@@ -159,18 +160,18 @@ func (in inspection) printBlocks(out *term.Printer) {
 	printSome(out, term.Dim("Blocks"), in.Blocks, screenResources, func(label term.Text, i int) {
 		b, files := in.Blocks[i], ""
 		if len(b.URLs) > 1 {
-			files = " and " + term.Number(len(b.URLs)-1) + " more"
+			files = " and " + english.Number(len(b.URLs)-1) + " more"
 		}
 		out.Printf("%-*s%s line %d, %s  %s", margin, label, in.short(b.RobotsURL), b.Line, clip(b.Rule, screenLine),
 			term.Dim(clip(in.short(b.URLs[0]), screenLine)+files))
 		if b.Loss != nil {
-			out.Printf("  %s", Tint(lossSeverity(b.Loss), Loss(b.Loss)))
+			out.Printf("  %s", tint(lossSeverity(b.Loss), lossText(b.Loss)))
 		}
 		out.Printf("\n")
 	})
-	Hang(out, term.Text{}, in.short(in.measure()))
+	hang(out, term.Text{}, in.short(in.measure()))
 	if text := in.outsiders(); text != "" {
-		Hang(out, term.Text{}, text)
+		hang(out, term.Text{}, text)
 	}
 	for _, fix := range in.Fixes {
 		out.Printf("%-*s%s\n", margin, term.Green("Fix"), fix.RobotsURL)
@@ -184,7 +185,7 @@ func (in inspection) printBlocks(out *term.Printer) {
 		})
 	}
 	if len(in.Fixes) > 0 {
-		Hang(out, term.Text{}, in.proof())
+		hang(out, term.Text{}, in.proof())
 	}
 }
 
@@ -212,8 +213,8 @@ func WriteHistory(w io.Writer, entries []inspect.Entry) error {
 		if e.From != "" {
 			how += " from " + string(e.From)
 		}
-		out.Printf("%s  %-12s %s  %s\n", term.Dim(e.Time.Local().Format(time.DateTime)), Tint(statusSeverity(e.Status), string(e.Status)), e.URL,
-			term.Dim(how+"; "+term.Count(e.Errors, "error")+", "+term.Count(e.Warnings, "warning")))
+		out.Printf("%s  %-12s %s  %s\n", term.Dim(e.Time.Local().Format(time.DateTime)), tint(statusSeverity(e.Status), string(e.Status)), e.URL,
+			term.Dim(how+"; "+english.Count(e.Errors, "error")+", "+english.Count(e.Warnings, "warning")))
 	}
 	return out.Err()
 }

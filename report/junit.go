@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/report/term"
 )
 
@@ -76,7 +77,7 @@ func junitText(f audit.Finding) string {
 	if len(f.NewURLs) > 0 {
 		pages, heading = f.NewURLs, "Pages newly affected: "
 	}
-	lines := append([]string{f.Message, "Fix: " + f.Fix, heading + term.Number(len(pages))}, first(pages, junitPages)...)
+	lines := append([]string{f.Message, "Fix: " + f.Fix, heading + english.Number(len(pages))}, first(pages, junitPages)...)
 	for i, line := range lines {
 		lines[i] = term.Clean(line)
 	}

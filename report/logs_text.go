@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tiptoe-crawler/tiptoe/botlog"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/report/term"
 )
 
@@ -32,7 +33,7 @@ func LogsText(w io.Writer, s *botlog.Summary) error {
 	const row = "%-22s %10s %10s %10s\n"
 	out.Printf("\n"+row, term.Dim("bot"), term.Dim("genuine"), term.Dim("unknown"), term.Dim("fake"))
 	for _, b := range s.Bots {
-		out.Printf(row, b.Name, term.Number(b.Genuine), term.Number(b.Unknown), term.Number(b.Fake))
+		out.Printf(row, b.Name, english.Number(b.Genuine), english.Number(b.Unknown), english.Number(b.Fake))
 	}
 	for _, b := range s.Bots {
 		if b.Hits() > 0 {
@@ -43,13 +44,13 @@ func LogsText(w io.Writer, s *botlog.Summary) error {
 		out.Printf("\n%s\n", term.Bold("Fake bots"))
 	}
 	for _, i := range first(s.Impostors, logTextURLs) {
-		out.Printf("  %9s  %s\n", term.Number(i.Hits), strings.TrimSpace(i.IP.String()+" "+i.Hostname))
+		out.Printf("  %9s  %s\n", english.Number(i.Hits), strings.TrimSpace(i.IP.String()+" "+i.Hostname))
 	}
 	return out.Err()
 }
 
 func logScope(s *botlog.Summary) string {
-	return fmt.Sprintf("%s, from %s to %s", term.Count(s.Lines, "line"), s.First.Format(time.DateOnly), s.Last.Format(time.DateOnly))
+	return fmt.Sprintf("%s, from %s to %s", english.Count(s.Lines, "line"), s.First.Format(time.DateOnly), s.Last.Format(time.DateOnly))
 }
 
 // LogsCaveats says what a reader must know before trusting the figures.
@@ -57,26 +58,26 @@ func LogsCaveats(s *botlog.Summary) []string {
 	if s.Example == nil {
 		return s.Notices
 	}
-	unparsed := fmt.Sprintf("%s did not parse, such as line %d of %s: %s", term.Count(s.Unparsed, "line"), s.Example.Line, s.Example.File, s.Example.Text)
+	unparsed := fmt.Sprintf("%s did not parse, such as line %d of %s: %s", english.Count(s.Unparsed, "line"), s.Example.Line, s.Example.File, s.Example.Text)
 	return append([]string{unparsed}, s.Notices...)
 }
 
 func printBotHits(out *term.Printer, b *botlog.Bot) {
 	var statuses, days []string
 	for _, status := range slices.Sorted(maps.Keys(b.Statuses)) {
-		statuses = append(statuses, fmt.Sprintf("%d: %s", status, term.Number(b.Statuses[status])))
+		statuses = append(statuses, fmt.Sprintf("%d: %s", status, english.Number(b.Statuses[status])))
 	}
 	for _, day := range b.Days[max(0, len(b.Days)-logTextDays):] {
-		days = append(days, day.Date[len("2006-"):]+": "+term.Number(day.Hits))
+		days = append(days, day.Date[len("2006-"):]+": "+english.Number(day.Hits))
 	}
-	out.Printf("\n%s  %s, %s mobile and %s desktop\n", term.Bold(b.Name), term.Count(b.Hits(), "hit"), term.Number(b.Mobile), term.Number(b.Desktop))
+	out.Printf("\n%s  %s, %s mobile and %s desktop\n", term.Bold(b.Name), english.Count(b.Hits(), "hit"), english.Number(b.Mobile), english.Number(b.Desktop))
 	out.Printf("  Last days  %s\n", strings.Join(days, "  "))
 	out.Printf("  Statuses   %s  (%.0f%% not modified)\n", strings.Join(statuses, "  "), 100*b.NotModified)
-	out.Printf("  Pages      %s served, with %.1f passes each\n", term.Number(b.Pages), b.Passes)
+	out.Printf("  Pages      %s served, with %.1f passes each\n", english.Number(b.Pages), b.Passes)
 	for _, list := range logLists(b, logTextURLs) {
 		out.Printf("  %s\n", list.title)
 		for _, u := range list.urls {
-			out.Printf("  %9s  %s  %s\n", term.Number(list.hits(u)), clip(u.URL, 200), term.Dim(list.outcome(u)))
+			out.Printf("  %9s  %s  %s\n", english.Number(list.hits(u)), clip(u.URL, 200), term.Dim(list.outcome(u)))
 		}
 	}
 }
@@ -99,15 +100,15 @@ func logLists(b *botlog.Bot, n int) (lists []logList) {
 		}
 	}
 	add("Most fetched", botlog.ByHits)
-	waste := fmt.Sprintf("Wasted: %s on errors, %s on redirects", term.Count(b.Errors, "hit"), term.Number(b.Redirects))
+	waste := fmt.Sprintf("Wasted: %s on errors, %s on redirects", english.Count(b.Errors, "hit"), english.Number(b.Redirects))
 	c := b.Coverage
 	if c == nil {
 		add(waste, botlog.ByWaste)
 		return lists
 	}
-	add(fmt.Sprintf("%s, %s on disallowed URLs", waste, term.Number(c.Disallowed)), botlog.ByWaste)
-	add(fmt.Sprintf("Never visited: %s of %s", term.Number(c.NeverVisited), term.Count(c.Indexable, "indexable page")), botlog.ByNeglect)
-	add("Visited, but nothing links there: "+term.Count(c.Unlinked, "page"), botlog.ByUnlinked)
+	add(fmt.Sprintf("%s, %s on disallowed URLs", waste, english.Number(c.Disallowed)), botlog.ByWaste)
+	add(fmt.Sprintf("Never visited: %s of %s", english.Number(c.NeverVisited), english.Count(c.Indexable, "indexable page")), botlog.ByNeglect)
+	add("Visited, but nothing links there: "+english.Count(c.Unlinked, "page"), botlog.ByUnlinked)
 	return lists
 }
 
@@ -118,7 +119,7 @@ func (l logList) outcome(u *botlog.URL) string {
 	case u.BlockedBy != nil:
 		return u.BlockedBy.String()
 	case l.hits(u) < u.Hits:
-		return fmt.Sprintf("of %s; last %d on %s", term.Count(u.Hits, "hit"), u.Status, u.LastVisit.Format(time.DateOnly))
+		return fmt.Sprintf("of %s; last %d on %s", english.Count(u.Hits, "hit"), u.Status, u.LastVisit.Format(time.DateOnly))
 	}
 	return fmt.Sprintf("last %d on %s", u.Status, u.LastVisit.Format(time.DateOnly))
 }

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/tiptoe-crawler/tiptoe/botlog"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/report/shell"
-	"github.com/tiptoe-crawler/tiptoe/report/term"
 )
 
 // LogURLs is how many URLs each list of the logs' view has.
@@ -82,7 +82,7 @@ func botParts(s *botlog.Summary, b *botlog.Bot) (content []any) {
 		content = append(content, shell.Heading("Hits per day"), shell.Timeline(days...))
 	}
 	content = append(content, shell.Columns(shell.Facts(
-		"Hits", fmt.Sprintf("%s mobile, %s desktop", term.Number(b.Mobile), term.Number(b.Desktop)),
+		"Hits", fmt.Sprintf("%s mobile, %s desktop", english.Number(b.Mobile), english.Number(b.Desktop)),
 		"Not modified", fmt.Sprintf("%d%%", percent(b.NotModified)),
 		"Pages served", b.Pages,
 		"Passes per page", fmt.Sprintf("%.1f", b.Passes)), shell.Bars(statuses...)))

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/report/shell"
-	"github.com/tiptoe-crawler/tiptoe/report/term"
 	"github.com/tiptoe-crawler/tiptoe/store"
 )
 
@@ -16,17 +16,17 @@ const compareHint = "Crawl with --compare to measure what each block costs a pag
 // unmeasured reports whether --compare would have more to say.
 func (r *Report) unmeasured() bool { return len(r.Blocked) > 0 && !r.Run.Settings.Compare }
 
-// Loss says in a few words what a block costs a page. It is "" for nil.
-func Loss(c *store.Cost) string {
+// lossText says in a few words what a block costs a page. It is "" for nil.
+func lossText(c *store.Cost) string {
 	if c == nil {
 		return ""
 	}
 	var lost []string
 	if c.Words > 0 {
-		lost = append(lost, term.Number(c.Words)+" of "+term.Count(c.TotalWords, "word"))
+		lost = append(lost, english.Number(c.Words)+" of "+english.Count(c.TotalWords, "word"))
 	}
 	if c.Links > 0 {
-		lost = append(lost, term.Count(c.Links, "link"))
+		lost = append(lost, english.Count(c.Links, "link"))
 	}
 	switch lost = append(lost, c.Tags...); {
 	case len(lost) > 0:
@@ -54,5 +54,5 @@ func lossBadge(c *store.Cost) shell.Part {
 	if c == nil {
 		return shell.Muted("not measured")
 	}
-	return shell.Badge(tone(lossSeverity(c)), Loss(c))
+	return shell.Badge(tone(lossSeverity(c)), lossText(c))
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/report/term"
 )
 
@@ -26,10 +27,10 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 	if code, rest := r.blockedCode(); len(code) > 0 {
 		md.line("### Blocked resources\n\n| Resource | Pages | Rule | Cost |\n|---|--:|---|---|")
 		for _, res := range code {
-			md.line("| %s | %s | %s | %s |", r.short(res.URL), term.Number(res.Pages), fmt.Sprintf("line %d: %s", res.BlockedBy.Line, res.BlockedBy.Rule), Loss(res.Loss))
+			md.line("| %s | %s | %s | %s |", r.short(res.URL), english.Number(res.Pages), fmt.Sprintf("line %d: %s", res.BlockedBy.Line, res.BlockedBy.Rule), lossText(res.Loss))
 		}
 		if rest > 0 {
-			md.line("| and %s more | | | |", term.Number(rest))
+			md.line("| and %s more | | | |", english.Number(rest))
 		}
 	}
 	return md.writeTo(w)
@@ -45,7 +46,7 @@ func (r *Report) markdownGroup(md *markdown, g *group) {
 		}
 	}
 	if rest := len(g.findings) - markdownFindings; rest > 0 {
-		md.line("- and %s more", term.Number(rest))
+		md.line("- and %s more", english.Number(rest))
 	}
 	if shared != "" {
 		md.line("\n**Fix:** %s", shared)

@@ -6,8 +6,8 @@ import (
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
 	"github.com/tiptoe-crawler/tiptoe/audit/site"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/report/shell"
-	"github.com/tiptoe-crawler/tiptoe/report/term"
 	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
 
@@ -54,10 +54,10 @@ func (r *Report) fixFirst() any {
 	var items []any
 	for _, g := range first(groups, overviewChecks) {
 		items = append(items, shell.Entry(badge(g.Severity), address("check", "name", g.Name), g.Title,
-			term.Count(len(g.findings), "finding"), shell.P(shell.Muted(r.example(g.findings[0])))))
+			english.Count(len(g.findings), "finding"), shell.P(shell.Muted(r.example(g.findings[0])))))
 	}
 	if rest := len(groups) - overviewChecks; rest > 0 {
-		items = append(items, shell.Link("findings", term.Count(rest, "more kind")+" of finding →"))
+		items = append(items, shell.Link("findings", english.Count(rest, "more kind")+" of finding →"))
 	}
 	return shell.Section("Fix these first", shell.List(items...))
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
 	"github.com/tiptoe-crawler/tiptoe/audit/site"
-	"github.com/tiptoe-crawler/tiptoe/report/term"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/web/page"
 )
 
@@ -63,7 +63,7 @@ func (r *Report) pack(most limits) (data map[string][]byte, leftOut []string, er
 	if links <= most.links {
 		data["links"] = p.graph((*site.Node).Targets, len(p.nodes))
 	} else {
-		p.leave("none of the site's "+term.Count(links, "link"), "links")
+		p.leave("none of the site's "+english.Count(links, "link"), "links")
 	}
 	for name, value := range map[string]any{
 		"urls": p.urls, "pages": pages, "details": details,
@@ -109,8 +109,8 @@ func (p *packer) keptPages() (kept map[*site.Node]bool, spare int) {
 	if p.Summary.Pages <= p.most.rows {
 		return nil, p.most.rows
 	}
-	p.leave("the "+term.Number(p.most.rows)+" most prominent of "+term.Count(p.Summary.Pages, "page"), "pages")
-	p.leave("every finding, but only the first "+term.Count(cutFindingURLs, "page")+" of each", "findings")
+	p.leave("the "+english.Number(p.most.rows)+" most prominent of "+english.Count(p.Summary.Pages, "page"), "pages")
+	p.leave("every finding, but only the first "+english.Count(cutFindingURLs, "page")+" of each", "findings")
 	pages := slices.DeleteFunc(slices.Clone(p.Site().Nodes), func(n *site.Node) bool { return !n.IsPage() })
 	slices.SortFunc(pages, func(a, b *site.Node) int { return cmp.Or(cmp.Compare(b.Rank, a.Rank), cmp.Compare(a.ID, b.ID)) })
 	kept = map[*site.Node]bool{}
@@ -214,7 +214,7 @@ func (p *packer) resources() ([][6]int, error) {
 		}
 	}
 	if len(list) < p.Summary.Resources {
-		p.leave(term.Number(len(list))+" of "+term.Count(p.Summary.Resources, "resource"), "resources")
+		p.leave(english.Number(len(list))+" of "+english.Count(p.Summary.Resources, "resource"), "resources")
 	}
 	return list, nil
 }

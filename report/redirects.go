@@ -9,6 +9,7 @@ import (
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
 	"github.com/tiptoe-crawler/tiptoe/audit/moves"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/report/term"
 )
 
@@ -38,14 +39,14 @@ func RedirectsText(w io.Writer, results []moves.Result) error {
 		}
 	}
 	if passed == len(results) {
-		out.Printf("%s\n", term.Green(term.Count(passed, "row")+" tested, and none fails."))
+		out.Printf("%s\n", term.Green(english.Count(passed, "row")+" tested, and none fails."))
 		return out.Err()
 	}
 	var counts []string
 	for _, p := range slices.Sorted(maps.Keys(problems)) {
-		counts = append(counts, term.Number(problems[p])+" "+string(p))
+		counts = append(counts, english.Number(problems[p])+" "+string(p))
 	}
-	out.Printf("%s %s.\n", term.Bold(fmt.Sprintf("%s of %s failed:", term.Number(len(results)-passed), term.Count(len(results), "row"))),
+	out.Printf("%s %s.\n", term.Bold(fmt.Sprintf("%s of %s failed:", english.Number(len(results)-passed), english.Count(len(results), "row"))),
 		strings.Join(counts, ", "))
 	return out.Err()
 }
@@ -54,5 +55,5 @@ func mapLines(lines []int) string {
 	if len(lines) == 1 {
 		return fmt.Sprintf("line %d", lines[0])
 	}
-	return fmt.Sprintf("line %d and %s more", lines[0], term.Number(len(lines)-1))
+	return fmt.Sprintf("line %d and %s more", lines[0], english.Number(len(lines)-1))
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tiptoe-crawler/tiptoe/audit/access"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/report/term"
 	"github.com/tiptoe-crawler/tiptoe/web/robots"
 	"github.com/tiptoe-crawler/tiptoe/web/visit"
@@ -30,7 +31,7 @@ func RobotsText(w io.Writer, r *access.Result) error {
 }
 
 func robotsOrigin(r *access.Result) string {
-	size := term.Bytes(int64(r.Bytes))
+	size := english.Bytes(int64(r.Bytes))
 	switch {
 	case r.Fetched.IsZero():
 		return size
@@ -71,7 +72,7 @@ func robotsAnswers(out *term.Printer, r *access.Result) {
 		out.Printf("%-*s  %-*s  %s\n", urls, a.URL, agents, a.Agent, verdict)
 	}
 	if len(r.Answers) > 1 {
-		out.Printf("\n%s blocked, %s allowed.\n", term.Number(blocked), term.Number(len(r.Answers)-blocked))
+		out.Printf("\n%s blocked, %s allowed.\n", english.Number(blocked), english.Number(len(r.Answers)-blocked))
 	}
 }
 
@@ -106,7 +107,7 @@ func robotsSurvey(out *term.Printer, entries []access.Entry) {
 
 func robotsProblems(out *term.Printer, problems []robots.Problem) {
 	if len(problems) > 0 {
-		out.Printf("\n%s\n", term.Bold(term.Count(len(problems), "problem")+" in the file"))
+		out.Printf("\n%s\n", term.Bold(english.Count(len(problems), "problem")+" in the file"))
 	}
 	for _, p := range problems {
 		where := "file"

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/report/shell"
-	"github.com/tiptoe-crawler/tiptoe/report/term"
 	"github.com/tiptoe-crawler/tiptoe/store"
 	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
@@ -23,7 +23,7 @@ func (r *Report) robotsView() shell.View {
 		}
 	}
 	if len(others) > 0 {
-		view.Parts = append(view.Parts, shell.Fold(term.Count(len(others), "file")+" of other hosts, with only the lines that decide something", others...))
+		view.Parts = append(view.Parts, shell.Fold(english.Count(len(others), "file")+" of other hosts, with only the lines that decide something", others...))
 	}
 	if len(r.Robots) == 0 {
 		view.Parts = []any{shell.Notice(shell.Note, "The run read no robots.txt.")}

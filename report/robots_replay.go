@@ -9,6 +9,7 @@ import (
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
 	"github.com/tiptoe-crawler/tiptoe/audit/access"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/report/term"
 	"github.com/tiptoe-crawler/tiptoe/web/page"
 )
@@ -41,12 +42,12 @@ func FlipRows(replays []audit.Replay) []FlipRow {
 func ReplayText(w io.Writer, result *audit.Result, draft *access.Result, replays []audit.Replay) error {
 	out := term.New(w)
 	out.Printf("%s against run %d of %s  %s\n", term.Bold(draft.Source), result.Run.Number, result.Origin,
-		term.Dim(term.Count(replays[0].URLs, "known URL")))
+		term.Dim(english.Count(replays[0].URLs, "known URL")))
 	if why := result.Summary.Partial; why != "" {
 		out.Printf("%s\n", term.Yellow("The site may have more URLs: "+why+"."))
 	}
 	for _, r := range replays {
-		out.Printf("\n%s: %s newly blocked, %s newly allowed\n", term.Bold(r.Bot), term.Number(len(r.Blocked)), term.Number(len(r.Freed)))
+		out.Printf("\n%s: %s newly blocked, %s newly allowed\n", term.Bold(r.Bot), english.Number(len(r.Blocked)), english.Number(len(r.Freed)))
 		flipGroups(out, r.Blocked, func(f audit.Flip) term.Text {
 			return term.Red(fmt.Sprintf("Blocked by line %d: %s", f.Line, f.Rule))
 		})
@@ -75,7 +76,7 @@ func flipGroups(out *term.Printer, flips []audit.Flip, heading func(audit.Flip) 
 	for _, group := range slices.SortedFunc(maps.Values(byHeading), func(a, b []audit.Flip) int {
 		return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(a[0].URL, b[0].URL))
 	}) {
-		out.Printf("  %s  %s\n", heading(group[0]), term.Dim(term.Count(len(group), "URL")))
+		out.Printf("  %s  %s\n", heading(group[0]), term.Dim(english.Count(len(group), "URL")))
 		slices.SortStableFunc(group, func(a, b audit.Flip) int {
 			return cmp.Or(cmp.Compare(b.Clicks, a.Clicks), cmp.Compare(b.Pages, a.Pages))
 		})
@@ -83,7 +84,7 @@ func flipGroups(out *term.Printer, flips []audit.Flip, heading func(audit.Flip) 
 			out.Printf("    %s  %s\n", f.URL, term.Dim(flipKind(f)))
 		}
 		if more := len(group) - flipsPerRule; more > 0 {
-			out.Printf("    and %s more; --format csv lists them all\n", term.Number(more))
+			out.Printf("    and %s more; --format csv lists them all\n", english.Number(more))
 		}
 	}
 }
@@ -91,7 +92,7 @@ func flipGroups(out *term.Printer, flips []audit.Flip, heading func(audit.Flip) 
 func flipKind(f audit.Flip) string {
 	switch {
 	case f.Type != "page" && f.Type != "sitemap":
-		return fmt.Sprintf("%s on %s", f.Type, term.Count(f.Pages, "page"))
+		return fmt.Sprintf("%s on %s", f.Type, english.Count(f.Pages, "page"))
 	case f.Indexable:
 		return "indexable page"
 	}

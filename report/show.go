@@ -8,6 +8,7 @@ import (
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
 	"github.com/tiptoe-crawler/tiptoe/audit/history"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/report/term"
 	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
@@ -76,7 +77,7 @@ func showOutcome(u *history.URL) string {
 	}
 	parts := []string{strings.TrimSpace(fmt.Sprintf("fetched: %d %s", u.Status, http.StatusText(int(u.Status))))}
 	if u.ContentType != "" && u.RedirectTo == "" {
-		parts = append(parts, string(u.ContentType), term.Bytes(u.Bytes))
+		parts = append(parts, string(u.ContentType), english.Bytes(u.Bytes))
 	}
 	if u.NotModified {
 		parts = append(parts, "not modified (304)")

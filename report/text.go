@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/report/term"
 	"github.com/tiptoe-crawler/tiptoe/web/page"
 )
@@ -36,22 +37,22 @@ func (r *Report) WriteText(w io.Writer) error {
 func (r *Report) printSummary(out *term.Printer, detailed int) {
 	v := r.verdict()
 	out.Printf("%s  %s\n", term.Bold(r.Home()), r.scope())
-	out.Printf("%s: %s\n", Tint(v.worst, v.headline), v.counts)
+	out.Printf("%s: %s\n", tint(v.worst, v.headline), v.counts)
 	r.printGroups(out, r.groups(needsWork), detailed)
 	r.printBlocked(out)
 
 	out.Printf("\n")
 	for _, text := range r.caveats() {
-		Hang(out, term.Yellow("Note"), text)
+		hang(out, term.Yellow("Note"), text)
 	}
-	Hang(out, term.Dim("Load"), r.load())
+	hang(out, term.Dim("Load"), r.load())
 	if r.Path != "" {
 		out.Printf("%-*s%s\n", margin, term.Dim("Report"), term.Bold(r.Path))
 	}
 }
 
-// Tint gives text the colour of a severity, or green for none.
-func Tint(s audit.Severity, text string) term.Text {
+// tint gives text the colour of a severity, or green for none.
+func tint(s audit.Severity, text string) term.Text {
 	switch s {
 	case audit.Error:
 		return term.Red(text)
@@ -63,8 +64,8 @@ func Tint(s audit.Severity, text string) term.Text {
 	return term.Green(text)
 }
 
-// Hang prints text beside a short label, wrapped to the terminal's width.
-func Hang(out *term.Printer, label term.Text, text string) {
+// hang prints text beside a short label, wrapped to the terminal's width.
+func hang(out *term.Printer, label term.Text, text string) {
 	for _, line := range wrap(text, min(out.Width(), 120)-margin) {
 		out.Printf("%-*s%s\n", margin, label, line)
 		label = term.Text{}
@@ -95,24 +96,24 @@ func (r *Report) printGroups(out *term.Printer, groups []*group, detailed int) {
 		}
 		tag := g.Name
 		if len(g.findings) > 1 {
-			tag += " ×" + term.Number(len(g.findings))
+			tag += " ×" + english.Number(len(g.findings))
 		}
-		out.Printf("%-*s%s  %s\n", margin, Tint(g.Severity, string(g.Severity)), term.Bold(g.Title), term.Dim(tag))
+		out.Printf("%-*s%s  %s\n", margin, tint(g.Severity, string(g.Severity)), term.Bold(g.Title), term.Dim(tag))
 		if i >= detailed {
 			continue
 		}
 		top := g.findings[0]
-		Hang(out, term.Text{}, r.example(top))
+		hang(out, term.Text{}, r.example(top))
 		for _, f := range g.findings[1:min(len(g.findings), 3)] {
 			if spare > 0 && f.Fix == top.Fix { // the fix below must hold for each example
 				spare--
-				Hang(out, term.Text{}, r.example(f))
+				hang(out, term.Text{}, r.example(f))
 			}
 		}
-		Hang(out, term.Green("    fix"), clip(top.Fix, 2*screenText))
+		hang(out, term.Green("    fix"), clip(top.Fix, 2*screenText))
 	}
 	if rest := len(groups) - detailed - screenTitles; rest > 0 {
-		Hang(out, term.Text{}, fmt.Sprintf("and %s of finding, in the report", term.Count(rest, "more kind")))
+		hang(out, term.Text{}, fmt.Sprintf("and %s of finding, in the report", english.Count(rest, "more kind")))
 	}
 }
 
@@ -136,7 +137,7 @@ func (r *Report) printBlocked(out *term.Printer) {
 	width, countWidth, file := 0, 0, ""
 	for _, res := range code {
 		width = max(width, min(len(r.short(res.URL)), 48))
-		countWidth = max(countWidth, len(term.Count(res.Pages, "page")))
+		countWidth = max(countWidth, len(english.Count(res.Pages, "page")))
 	}
 	for _, res := range code {
 		by := res.BlockedBy
@@ -144,25 +145,25 @@ func (r *Report) printBlocked(out *term.Printer) {
 			file = by.RobotsURL
 			out.Printf("\n%s\n", term.Bold("Blocked by "+file))
 		}
-		line := fmt.Sprintf("  %-*s  %*s  line %d: %s", width, clip(r.short(res.URL), screenText), countWidth, term.Count(res.Pages, "page"), by.Line, clip(by.Rule, screenText))
+		line := fmt.Sprintf("  %-*s  %*s  line %d: %s", width, clip(r.short(res.URL), screenText), countWidth, english.Count(res.Pages, "page"), by.Line, clip(by.Rule, screenText))
 		out.Printf("%s", line)
 		if res.Loss != nil {
-			if out.Width() > 0 && len(line)+2+len(Loss(res.Loss)) > out.Width() {
+			if out.Width() > 0 && len(line)+2+len(lossText(res.Loss)) > out.Width() {
 				out.Printf("\n  ")
 			}
-			out.Printf("  %s", Tint(lossSeverity(res.Loss), Loss(res.Loss)))
+			out.Printf("  %s", tint(lossSeverity(res.Loss), lossText(res.Loss)))
 		}
 		out.Printf("\n")
 	}
 	if len(code) == 0 && rest > 0 {
-		out.Printf("\n%s\n", term.Bold("robots.txt blocks "+term.Count(rest, "resource")+", but no script or stylesheet"))
+		out.Printf("\n%s\n", term.Bold("robots.txt blocks "+english.Count(rest, "resource")+", but no script or stylesheet"))
 	} else if rest > 0 {
-		out.Printf("  %s\n", term.Dim("The report has "+term.Count(rest, "more blocked resource")+"."))
+		out.Printf("  %s\n", term.Dim("The report has "+english.Count(rest, "more blocked resource")+"."))
 	}
 	if r.unmeasured() {
 		out.Printf("  %s\n", compareHint)
 	} else if len(r.Run.Comparisons) > 0 {
-		out.Printf("  %s\n", term.Dim("Losses are measured on a sample of "+term.Count(len(r.Run.Comparisons), "page")+"."))
+		out.Printf("  %s\n", term.Dim("Losses are measured on a sample of "+english.Count(len(r.Run.Comparisons), "page")+"."))
 	}
 }
 

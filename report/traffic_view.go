@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/report/shell"
-	"github.com/tiptoe-crawler/tiptoe/report/term"
 	"github.com/tiptoe-crawler/tiptoe/web/traffic"
 )
 
@@ -69,7 +69,7 @@ func describePeriod(p traffic.Period) string {
 	if p.Days == 0 {
 		return p.Date
 	}
-	return fmt.Sprintf("%s (%s)", p.Date, term.Count(p.Days, "day"))
+	return fmt.Sprintf("%s (%s)", p.Date, english.Count(p.Days, "day"))
 }
 
 // trendSection compares the last period with the one before, if there is one.
@@ -98,7 +98,7 @@ func trendSection(name, heading string, periods []traffic.Period, show func(key 
 	}
 	changes := traffic.Compare(before.Rows, now.Rows)
 	if len(changes) > trafficRows {
-		about = append(about, shell.Notice(shell.Note, "These are the "+term.Number(trafficRows)+" most clicked of "+term.Number(len(changes))+". Search Console's export has all."))
+		about = append(about, shell.Notice(shell.Note, "These are the "+english.Number(trafficRows)+" most clicked of "+english.Number(len(changes))+". Search Console's export has all."))
 	}
 	var lines [][]any
 	for _, c := range first(changes, trafficRows) {
@@ -113,7 +113,7 @@ func trendLine(key any, c traffic.Change, compared bool) []any {
 	case !compared:
 		return []any{key, now.Clicks, now.Impressions, searchPosition(now.Position)}
 	case now == nil: // its figures are unknown, and need not be 0
-		return []any{shell.Tagged(shell.Badge(shell.Warning, "unlisted; had "+term.Count(before.Clicks, "click")), key), nil, nil, nil, nil, nil, nil}
+		return []any{shell.Tagged(shell.Badge(shell.Warning, "unlisted; had "+english.Count(before.Clicks, "click")), key), nil, nil, nil, nil, nil, nil}
 	case before == nil:
 		return []any{shell.Tagged(shell.Badge(shell.Good, "new"), key), now.Clicks, nil, now.Impressions, nil, searchPosition(now.Position), nil}
 	}

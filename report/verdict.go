@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
-	"github.com/tiptoe-crawler/tiptoe/report/term"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/store"
 	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
@@ -39,22 +39,22 @@ func (r *Report) verdict() verdict {
 	}
 	v.errors, v.warnings = counts[audit.Error], counts[audit.Warning]
 	v.counts = fmt.Sprintf("%s, %s, %s",
-		term.Count(counts[audit.Error], "error"), term.Count(counts[audit.Warning], "warning"), term.Count(counts[audit.Note], "note"))
+		english.Count(counts[audit.Error], "error"), english.Count(counts[audit.Warning], "warning"), english.Count(counts[audit.Note], "note"))
 	if known > 0 {
-		v.counts += fmt.Sprintf("; the baseline accepts %s more", term.Number(known))
+		v.counts += fmt.Sprintf("; the baseline accepts %s more", english.Number(known))
 	}
 	return v
 }
 
 // scope says what was crawled, and how.
 func (r *Report) scope() string {
-	pages := term.Count(r.pageCount(), "page")
+	pages := english.Count(r.pageCount(), "page")
 	for _, bar := range r.Summary.Status {
 		if bar.Label == string(visit.Queued) {
-			pages = term.Number(r.pageCount()-bar.Pages) + " of " + pages
+			pages = english.Number(r.pageCount()-bar.Pages) + " of " + pages
 		}
 	}
-	return fmt.Sprintf("%s, %s indexable, %s, in %s", pages, term.Number(r.Summary.Indexable), r.how(), duration(r.Run.Elapsed))
+	return fmt.Sprintf("%s, %s indexable, %s, in %s", pages, english.Number(r.Summary.Indexable), r.how(), duration(r.Run.Elapsed))
 }
 
 // pageCount is how many pages the run was about. The pages of a list link to
@@ -93,19 +93,19 @@ func (r *Report) caveats() []string {
 	add(s.From != "", "The site's bytes came from "+s.From+".")
 	add(s.RobotsFile != "", "Your --robots-file stood in for the site's robots.txt.")
 	add(len(r.Run.SetAside) > 0, "Set aside: X-Robots-Tag: "+strings.Join(r.Run.SetAside, "; ")+". Make sure that production does not send it.")
-	add(r.UncheckedTraffic() > 0, "This run did not check "+term.Count(r.UncheckedTraffic(), "page")+" with search traffic; a new crawl fetches those on its own origins.")
-	add(len(r.Gone) > 0, "The baseline has "+term.Count(len(r.Gone), "finding")+" that this run lacks; --write-baseline renews it.")
+	add(r.UncheckedTraffic() > 0, "This run did not check "+english.Count(r.UncheckedTraffic(), "page")+" with search traffic; a new crawl fetches those on its own origins.")
+	add(len(r.Gone) > 0, "The baseline has "+english.Count(len(r.Gone), "finding")+" that this run lacks; --write-baseline renews it.")
 	return list
 }
 
 // load says what the crawl cost the site.
 func (r *Report) load() string {
 	l := r.Run.Load
-	text := term.Count(l.Requests, "request")
+	text := english.Count(l.Requests, "request")
 	if l.NotModified > 0 {
-		text += " (" + term.Number(l.NotModified) + " not modified)"
+		text += " (" + english.Number(l.NotModified) + " not modified)"
 	}
-	text += fmt.Sprintf(", %s, at most %s a second", term.Bytes(l.Bytes), term.Number(l.PeakRate))
+	text += fmt.Sprintf(", %s, at most %s a second", english.Bytes(l.Bytes), english.Number(l.PeakRate))
 	if l.HeldBy != "" {
 		text += "; held back by " + l.HeldBy
 	}

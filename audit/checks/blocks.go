@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tiptoe-crawler/tiptoe/audit/site"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/web/page"
 	"github.com/tiptoe-crawler/tiptoe/web/urls"
 )
@@ -95,7 +96,7 @@ func reportBlock(p *Pass, b *site.Block, resources []*site.Node) {
 		return
 	}
 	for _, n := range resources {
-		f.Show(n.URL, fmt.Sprintf("%s on %s", n.Kind(), plural(n.Users(), "page")))
+		f.Show(n.URL, fmt.Sprintf("%s on %s", n.Kind(), english.Count(n.Users(), "page")))
 	}
 	f.Say("Line %s blocks %s%s", line(b.Rule), countKinds(kinds), consequence(b))
 	f.Fix, f.Slight = adviseBlock(p, b), b.Cost != nil && b.Cost.IsZero() && len(b.Blank) == 0
@@ -114,7 +115,7 @@ func countKinds(kinds map[page.Kind]int) string {
 		{page.Image, "image"}, {page.Font, "font"}, {page.Media, "media file"}, {page.Other, "other file"},
 	} {
 		if kinds[k.kind] > 0 {
-			parts = append(parts, plural(kinds[k.kind], k.noun))
+			parts = append(parts, english.Count(kinds[k.kind], k.noun))
 		}
 	}
 	return sentenceList(parts)
@@ -130,7 +131,7 @@ func sentenceList(parts []string) string {
 func consequence(b *site.Block) string {
 	var text string
 	if len(b.Blank) > 0 {
-		text = ", which leaves " + plural(len(b.Blank), "page") + " blank"
+		text = ", which leaves " + english.Count(len(b.Blank), "page") + " blank"
 	}
 	if b.Cost == nil {
 		return text
@@ -140,10 +141,10 @@ func consequence(b *site.Block) string {
 	}
 	var lost []string
 	if b.Cost.Words > 0 {
-		lost = append(lost, fmt.Sprintf("%d of %s", b.Cost.Words, plural(b.Cost.TotalWords, "word")))
+		lost = append(lost, fmt.Sprintf("%d of %s", b.Cost.Words, english.Count(b.Cost.TotalWords, "word")))
 	}
 	if b.Cost.Links > 0 {
-		lost = append(lost, fmt.Sprintf("%d of %s", b.Cost.Links, plural(b.Cost.TotalLinks, "link")))
+		lost = append(lost, fmt.Sprintf("%d of %s", b.Cost.Links, english.Count(b.Cost.TotalLinks, "link")))
 	}
 	for _, tag := range b.Cost.Tags {
 		lost = append(lost, "its "+tag)

@@ -8,6 +8,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/tiptoe-crawler/tiptoe/audit/site"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/store"
 	"github.com/tiptoe-crawler/tiptoe/web/page"
 )
@@ -145,7 +146,7 @@ func duplicates(p *Pass) {
 		keep := set[0].URL
 		copies := set[1].URL
 		if len(set) > 2 {
-			copies += " and " + plural(len(set)-2, "other URL")
+			copies += " and " + english.Count(len(set)-2, "other URL")
 		}
 		if f := reportSet(p, keep, set); f != nil {
 			f.Say("The title and text of %s are repeated at %s", keep, copies).
@@ -170,6 +171,6 @@ func sharedTitles(p *Pass) {
 
 func nearDuplicates(p *Pass) {
 	for _, set := range p.NearDuplicates() {
-		reportSet(p, set[0].URL, set).Say("%s has nearly the same text as %s", set[0].URL, plural(len(set)-1, "other page"))
+		reportSet(p, set[0].URL, set).Say("%s has nearly the same text as %s", set[0].URL, english.Count(len(set)-1, "other page"))
 	}
 }

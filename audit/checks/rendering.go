@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tiptoe-crawler/tiptoe/audit/site"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/web/page"
 	"github.com/tiptoe-crawler/tiptoe/web/urls"
 )
@@ -117,7 +118,7 @@ func isScriptBuilt(pg *site.Page) bool {
 
 func needsScripts(p *Pass, pg *site.Page) {
 	if pg.Verdict == site.Indexable && isScriptBuilt(pg) {
-		p.Report("", pg.Node, fmt.Sprintf("%s in the HTML, %d after rendering", plural(pg.Raw.Words, "word"), pg.Facts.Words))
+		p.Report("", pg.Node, fmt.Sprintf("%s in the HTML, %d after rendering", english.Count(pg.Raw.Words, "word"), pg.Facts.Words))
 	}
 }
 
@@ -150,10 +151,10 @@ func changedByScript(p *Pass, pg *site.Page) {
 		p.Report("title", pg.Node, fmt.Sprintf("%q becomes %q", raw.Title, rendered.Title)).Say("Scripts change the title")
 	}
 	if added := len(pg.Links) - len(raw.Links); added > 0 {
-		p.Report("links", pg.Node, plural(added, "link")+" more").Say("Scripts add links")
+		p.Report("links", pg.Node, english.Count(added, "link")+" more").Say("Scripts add links")
 	}
 	if raw.TextHash != rendered.TextHash {
-		p.Report("text", pg.Node, fmt.Sprintf("%s before, %d after", plural(raw.Words, "word"), rendered.Words)).Say("Scripts change the text")
+		p.Report("text", pg.Node, fmt.Sprintf("%s before, %d after", english.Count(raw.Words, "word"), rendered.Words)).Say("Scripts change the text")
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tiptoe-crawler/tiptoe/audit/site"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/store"
 	"github.com/tiptoe-crawler/tiptoe/web/page"
 	"github.com/tiptoe-crawler/tiptoe/web/urls"
@@ -131,7 +132,7 @@ func countBlank(p *Pass) {
 			}
 		}
 		if len(blank) > 0 && p.Node(subject).Kind() == page.Script {
-			f.Message += ", which leaves " + plural(len(blank), "page") + " blank"
+			f.Message += ", which leaves " + english.Count(len(blank), "page") + " blank"
 		}
 	}
 }

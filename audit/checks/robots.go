@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tiptoe-crawler/tiptoe/audit/site"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/store"
 	"github.com/tiptoe-crawler/tiptoe/web/robots"
 	"github.com/tiptoe-crawler/tiptoe/web/visit"
@@ -135,7 +136,7 @@ func unusedRules(p *Pass) {
 	}
 	for _, f := range p.Robots {
 		if idle := f.Idle(); f.Origin == p.Home && len(idle) > 0 {
-			finding := p.Report(f.URL(), nil, "").Say("%s has %s that no URL of the crawl matches", f.URL(), plural(len(idle), "rule"))
+			finding := p.Report(f.URL(), nil, "").Say("%s has %s that no URL of the crawl matches", f.URL(), english.Count(len(idle), "rule"))
 			if !p.Run.Settings.Render {
 				finding.Advise("%s They may also match what scripts request, which only --render sees.", p.check.Fix)
 			}

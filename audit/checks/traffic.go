@@ -1,6 +1,9 @@
 package checks
 
-import "github.com/tiptoe-crawler/tiptoe/audit/site"
+import (
+	"github.com/tiptoe-crawler/tiptoe/audit/site"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
+)
 
 func trafficChecks() []*Check {
 	return []*Check{{
@@ -21,13 +24,13 @@ func trafficAtRisk(p *Pass) {
 		switch why, hop := fault(p, n, allNoindex), n.BlockedHop(); {
 		case why == "" || !n.Own:
 		case hop != nil:
-			p.Report(ruleSubject(hop.Rule), n, plural(clicks, "click")).Say("Line %s blocks pages that have search traffic", line(hop.Rule)).
+			p.Report(ruleSubject(hop.Rule), n, english.Count(clicks, "click")).Say("Line %s blocks pages that have search traffic", line(hop.Rule)).
 				Advise("Remove or narrow the line, unless these pages are meant to leave search.")
 		case n.Verdict == site.Noindex:
-			p.Report("noindex", n, plural(clicks, "click")).Say("Pages that have search traffic are marked noindex").
+			p.Report("noindex", n, english.Count(clicks, "click")).Say("Pages that have search traffic are marked noindex").
 				Advise("Remove the noindex, unless these pages are meant to leave search.")
 		default:
-			p.Report(n.URL, n, "").Say("%s got %s from search, but now %s", n.URL, plural(clicks, "click"), why)
+			p.Report(n.URL, n, "").Say("%s got %s from search, but now %s", n.URL, english.Count(clicks, "click"), why)
 		}
 	}
 }

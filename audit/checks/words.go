@@ -10,14 +10,6 @@ import (
 	"github.com/tiptoe-crawler/tiptoe/web/visit"
 )
 
-// plural returns "1 page" or "2 pages".
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // answer says what a URL gave, to follow the URL in a sentence.
 func answer(p *Pass, n *site.Node) string {
 	switch {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tiptoe-crawler/tiptoe/cluster"
 	"github.com/tiptoe-crawler/tiptoe/crawler"
-	"github.com/tiptoe-crawler/tiptoe/report/term"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 )
 
 const natsFlags = "nats nats-creds nats-ca nats-cert nats-key"
@@ -60,5 +60,5 @@ func describeWorkers(workers, tabs int) string {
 	if workers == 0 {
 		return "waiting for a worker"
 	}
-	return fmt.Sprintf("%s with %s", term.Count(workers, "worker"), term.Count(tabs, "tab"))
+	return fmt.Sprintf("%s with %s", english.Count(workers, "worker"), english.Count(tabs, "tab"))
 }

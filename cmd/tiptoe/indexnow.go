@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/internal/version"
 	"github.com/tiptoe-crawler/tiptoe/report"
 	"github.com/tiptoe-crawler/tiptoe/report/rows"
-	"github.com/tiptoe-crawler/tiptoe/report/term"
 	"github.com/tiptoe-crawler/tiptoe/store"
 	"github.com/tiptoe-crawler/tiptoe/web/bots"
 	"github.com/tiptoe-crawler/tiptoe/web/fetch"
@@ -123,7 +123,7 @@ func (a *app) announce(ctx context.Context, st *store.Store, opts indexnow.Optio
 	sent := 0
 	err := indexnow.Submit(ctx, opts, changes, func(receipts []indexnow.Receipt, pending bool) error {
 		sent += len(receipts)
-		text := term.Count(len(receipts), "URL") + " accepted."
+		text := english.Count(len(receipts), "URL") + " accepted."
 		if pending {
 			text += " The endpoint has yet to check the key."
 		}
@@ -138,7 +138,7 @@ func (a *app) announce(ctx context.Context, st *store.Store, opts indexnow.Optio
 		})
 	})
 	if err == nil && sent < len(changes) {
-		a.notice(term.Count(len(changes)-sent, "URL") + " must wait, having been sent within the hour; run this again later.")
+		a.notice(english.Count(len(changes)-sent, "URL") + " must wait, having been sent within the hour; run this again later.")
 	}
 	return err
 }

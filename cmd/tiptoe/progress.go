@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tiptoe-crawler/tiptoe/crawler"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/report/term"
 )
 
@@ -59,9 +60,9 @@ func (s *status) erase() {
 }
 
 func (s *status) describe(p crawler.Progress) string {
-	parts := []string{p.Elapsed.Round(time.Second).String(), term.Count(p.Pages, "page"), term.Number(p.Queued) + " queued"}
+	parts := []string{p.Elapsed.Round(time.Second).String(), english.Count(p.Pages, "page"), english.Number(p.Queued) + " queued"}
 	if p.Rendered+p.ToRender > 0 {
-		parts = append(parts, fmt.Sprintf("%s rendered, %s to render", term.Number(p.Rendered), term.Number(p.ToRender)))
+		parts = append(parts, fmt.Sprintf("%s rendered, %s to render", english.Number(p.Rendered), english.Number(p.ToRender)))
 	}
 	if s.workers != nil {
 		parts = append(parts, s.workers())

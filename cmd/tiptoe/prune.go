@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/report/term"
 	"github.com/tiptoe-crawler/tiptoe/store"
 )
@@ -34,6 +35,6 @@ func (a *app) runPrune() error {
 	}
 	out := term.New(a.stdout)
 	out.Printf("Dropped %s and kept %d. %s went from %s to %s.\n",
-		term.Count(pruned.Dropped, "run"), pruned.Kept, dir, term.Bytes(pruned.Before), term.Bytes(pruned.After))
+		english.Count(pruned.Dropped, "run"), pruned.Kept, dir, english.Bytes(pruned.Before), english.Bytes(pruned.After))
 	return out.Err()
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tiptoe-crawler/tiptoe/internal/atomicfile"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/report"
 	"github.com/tiptoe-crawler/tiptoe/report/term"
 	"github.com/tiptoe-crawler/tiptoe/web/sitemap"
@@ -45,7 +46,7 @@ func (a *app) writeSitemap(_ *auditor, r *report.Report) error {
 		a.notice("The sitemap may lack pages: " + why + ".")
 	}
 	if n := r.Unanswered(); n > 0 {
-		a.notice("The sitemap lacks " + term.Count(n, "page") + " that failed or gave no clear answer; crawl again if that was passing.")
+		a.notice("The sitemap lacks " + english.Count(n, "page") + " that failed or gave no clear answer; crawl again if that was passing.")
 	}
 	if a.outDir == "-" {
 		return sitemap.Write(slices.Values(entries), origin, func(name string, body []byte) error {
@@ -76,9 +77,9 @@ func (a *app) saveSitemap(entries []sitemap.Entry, origin, dir string) error {
 	}
 	where := filepath.Join(dir, sitemap.FileName)
 	if files > 1 {
-		where = term.Count(files-1, "file") + " under " + where
+		where = english.Count(files-1, "file") + " under " + where
 	}
 	out := term.New(a.stdout)
-	out.Printf("Wrote %s to %s. Serve it as %s/%s.\n", term.Count(len(entries), "URL"), where, origin, sitemap.FileName)
+	out.Printf("Wrote %s to %s. Serve it as %s/%s.\n", english.Count(len(entries), "URL"), where, origin, sitemap.FileName)
 	return out.Err()
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tiptoe-crawler/tiptoe/audit"
 	"github.com/tiptoe-crawler/tiptoe/crawler"
-	"github.com/tiptoe-crawler/tiptoe/report/term"
+	"github.com/tiptoe-crawler/tiptoe/internal/english"
 	"github.com/tiptoe-crawler/tiptoe/store"
 	"github.com/tiptoe-crawler/tiptoe/web/traffic"
 	"github.com/tiptoe-crawler/tiptoe/web/urls"
@@ -140,7 +140,7 @@ func (a *app) keepTraffic(dir string, export *traffic.Export) error {
 	if err := st.Update(0, func(tx *store.Tx) error { return tx.PutNote(fmt.Sprintf("%s%06d", trafficNotes, len(history)), kept) }); err != nil {
 		return err
 	}
-	a.notice(fmt.Sprintf("Kept the traffic export of %s (pages: %s, queries: %s).", kept.Date, term.Number(len(kept.Pages)), term.Number(len(kept.Queries))))
+	a.notice(fmt.Sprintf("Kept the traffic export of %s (pages: %s, queries: %s).", kept.Date, english.Number(len(kept.Pages)), english.Number(len(kept.Queries))))
 	return nil
 }
 

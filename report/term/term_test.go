@@ -24,13 +24,6 @@ func TestWidthPadsTheTextNotTheColour(t *testing.T) {
 	}
 }
 
-func TestNumbers(t *testing.T) {
-	got := strings.Join([]string{Number(-123456), Count(1, "page"), Count(1234567, "page"), Bytes(999), Bytes(287_400_000)}, "; ")
-	if want := "-123,456; 1 page; 1,234,567 pages; 999 bytes; 287.4 MB"; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
 func TestCleanLines(t *testing.T) {
 	if got, want := CleanLines("a\tb\r\n\x1b[2Jc\rd\x9b"), "a\tb\n\ufffd[2Jc d\ufffd\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)

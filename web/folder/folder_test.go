@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
@@ -42,7 +43,7 @@ func TestServesAsAStaticHost(t *testing.T) {
 		"/out.txt": missing, "/up/secret.txt": missing, "/a%00": missing,
 	} {
 		w := httptest.NewRecorder()
-		h.ServeHTTP(w, httptest.NewRequest("GET", target, nil))
+		h.ServeHTTP(w, httptest.NewRequest(http.MethodGet, target, nil))
 		got := w.Body.String()
 		if w.Code == 301 {
 			got = w.Header().Get("Location")
@@ -63,7 +64,7 @@ func TestETagFollowsTheContent(t *testing.T) {
 		if err := os.WriteFile(filepath.Join(dir, "about.html"), []byte(step.content), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		w, r := httptest.NewRecorder(), httptest.NewRequest("GET", "/about", nil)
+		w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/about", nil)
 		r.Header.Set("If-None-Match", tag)
 		if h.ServeHTTP(w, r); w.Code != step.status {
 			t.Errorf("%+v: got %d", step, w.Code)

@@ -1,4 +1,5 @@
-package term
+// Package english writes numbers as they stand in a sentence.
+package english
 
 import (
 	"fmt"
