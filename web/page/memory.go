@@ -10,6 +10,8 @@ const (
 // A Reader reads one document after another in the same working memory, which
 // halves the garbage. Its zero value is ready, for one goroutine at a time.
 type Reader struct {
+	textless bool // leave out the visible text, which is half the work
+
 	text         textBuffer
 	links        []Link
 	fragments    [][]string
@@ -24,11 +26,12 @@ func (m *Reader) lend(r *reader) {
 	if m.byRef == nil || len(m.byRef) > keptLinks {
 		m.byRef, m.byURL = map[string]int{}, map[string]int{}
 	}
-	if size := len(r.src) / 3; cap(m.text) < size || cap(m.text) > max(size, keptText) {
+	if size := len(r.src) / 3; !m.textless && (cap(m.text) < size || cap(m.text) > max(size, keptText)) {
 		m.text = make(textBuffer, 0, size)
 	}
 	clear(m.byRef)
 	clear(m.byURL)
+	r.textless = m.textless
 	r.text, r.facts.Links, r.linkFragments, r.byRef, r.byURL = m.text[:0], m.links[:0], m.fragments[:0], m.byRef, m.byURL
 }
 

@@ -44,6 +44,7 @@ type reader struct {
 	scanner
 	collector
 	rendered bool
+	textless bool // see Reader
 	xml      bool // XHTML, in which any element may close itself
 
 	text   textBuffer
@@ -71,7 +72,7 @@ func (m *Reader) read(in Input) document {
 	f.HasCharset = declared
 	if len(seen) < len(in.Body) {
 		// Visitors get the whole page, so its anchors work wherever they are.
-		all := new(Reader).readText(in, in.text(enc, in.Body), enc).facts
+		all := (&Reader{textless: true}).readText(in, in.text(enc, in.Body), enc).facts
 		f.PastLimit, f.Anchors, f.Truncated = pastLimit(f, all), all.Anchors, all.Truncated
 	}
 	return doc
@@ -142,7 +143,7 @@ func (r *reader) run(m *Reader) document {
 }
 
 func (r *reader) visible() bool {
-	return !r.inHead && !r.inNoscript && r.templates == 0 && !r.scopes.hidden()
+	return !r.textless && !r.inHead && !r.inNoscript && r.templates == 0 && !r.scopes.hidden()
 }
 
 func (r *reader) characters() {
