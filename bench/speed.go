@@ -81,7 +81,7 @@ func (b *bench) react(ctx context.Context) error {
 	return b.compare(ctx, "react", "Render a React shop", func(srv *server) []program {
 		return []program{
 			b.rendering(srv, shopLate),
-			b.browser("puppeteer", 2, shopLate, b.best(24), srv.url),
+			b.browser("puppeteer", 2, shopLate, b.best(32), srv.url),
 			b.browser("crawlee", 4, shopLate, b.best(12), srv.url),
 		}
 	})
@@ -89,7 +89,7 @@ func (b *bench) react(ctx context.Context) error {
 
 func (b *bench) python(ctx context.Context) error {
 	return b.compare(ctx, "python", "Render the Python docs", func(srv *server) []program {
-		return []program{b.rendering(srv, pythonLate), b.browser("puppeteer", 2, pythonLate, b.best(12), srv.url)}
+		return []program{b.rendering(srv, pythonLate), b.browser("puppeteer", 2, pythonLate, b.best(24), srv.url)}
 	})
 }
 
