@@ -25,7 +25,7 @@ const (
 
 // WriteHTML writes the report as one file that needs nothing else.
 func (r *Report) WriteHTML(w io.Writer) error {
-	return r.writeHTML(w, limits{rows: 200_000, links: 5_000_000, details: 20_000, texts: 50_000, pictures: 8_000_000})
+	return r.writeHTML(w, limits{rows: 120_000, links: 5_000_000, details: 20_000, texts: 50_000, pictures: 8_000_000})
 }
 
 func (r *Report) writeHTML(w io.Writer, most limits) error {

@@ -86,7 +86,7 @@ func (p *packer) leave(what, table string) {
 func (p *packer) url(url string) int {
 	if n := p.Site().Find(url); n != nil {
 		if p.numbers[n.ID] == 0 {
-			p.urls = append(p.urls, url)
+			p.urls = append(p.urls, n.URL) // url would keep its whole record in memory
 			p.numbers[n.ID] = int32(len(p.urls))
 		}
 		return int(p.numbers[n.ID] - 1)

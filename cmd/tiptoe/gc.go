@@ -14,7 +14,7 @@ func tuneGC() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	const headroom, minPercent, maxPercent = 96 << 20, 25, 1600
+	const headroom, minPercent, maxPercent = 64 << 20, 15, 1600
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	var adjust func(struct{})
 	adjust = func(struct{}) {
