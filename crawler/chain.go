@@ -37,9 +37,6 @@ func (r *run) fetchTask(ctx context.Context, task frontier.Task) error {
 		return err
 	}
 	r.frontier.Finish(task, c.done)
-	if task.Lane == frontier.Sitemaps { // so that few of these large changes are in memory
-		return r.frontier.Await(ctx, task.URL)
-	}
 	return nil
 }
 

@@ -17,7 +17,8 @@ const maxHostKey = 255
 type batch struct {
 	changes  map[key]string // the URL to put, or "" to delete
 	released []string
-	pages    int // counted by the whole run
+	read     []*host // once for each sitemap
+	pages    int     // counted by the whole run
 }
 
 func (f *Frontier) apply(tx *store.Tx, task Task, done Done) error {
@@ -29,6 +30,9 @@ func (f *Frontier) apply(tx *store.Tx, task Task, done Done) error {
 			return err
 		}
 		b.move(rec, toRender(rec, merge(rec, s, f.opts.ByLevel)))
+	}
+	if task.Lane == Sitemaps && task.host != nil {
+		b.read = append(b.read, task.host)
 	}
 	b.pages += done.Pages
 	b.released = append(b.released, task.URL)
@@ -117,6 +121,9 @@ func (f *Frontier) afterCommit(err error) {
 	}
 	for _, url := range f.batch.released {
 		f.release(url)
+	}
+	for _, h := range f.batch.read {
+		h.reading--
 	}
 	f.batch = batch{pages: f.batch.pages, changes: map[key]string{}}
 	f.wake.Broadcast()

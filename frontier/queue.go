@@ -55,7 +55,7 @@ type host struct {
 	own     bool
 	listed  bool
 	active  int
-	reading int // sitemaps, among the active
+	reading int // sitemaps that are under way or not yet committed
 	lanes   [laneCount]queue
 }
 
@@ -113,18 +113,17 @@ func (qs *queues) begin(h *host, lane Lane) Task {
 	q := &h.lanes[lane]
 	task := Task{URL: q.ready[0].url, Lane: lane, host: h}
 	q.ready = q.ready[1:]
-	qs.count(task, 1)
+	if lane == Sitemaps {
+		h.reading++
+	}
+	qs.count(h, 1)
 	return task
 }
 
-func (qs *queues) end(task Task) { qs.count(task, -1) }
+func (qs *queues) end(task Task) { qs.count(task.host, -1) }
 
-func (qs *queues) count(task Task, delta int) {
-	h := task.host
+func (qs *queues) count(h *host, delta int) {
 	h.active += delta
-	if task.Lane == Sitemaps {
-		h.reading += delta
-	}
 	qs.active += delta
 	if !h.own {
 		qs.outsideActive += delta
