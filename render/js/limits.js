@@ -6,6 +6,15 @@ function imposeLimits() {
     throw new DOMException('search crawlers do not run service workers', 'NotSupportedError');
   });
 
+  // A socket fails by itself too, but perhaps after the render has ended. The
+  // count keeps a page that reconnects without a pause from running for ever.
+  let sockets = 0;
+  wrapConstructor('WebSocket', (construct, args) => {
+    const socket = construct(args);
+    if (sockets++ < 20) socket.close();
+    return socket;
+  });
+
   // The same page draws the same random numbers every time (xorshift).
   let state = 1;
   for (const char of location.href) state = (Math.imul(state, 31) + char.charCodeAt(0)) | 1;
